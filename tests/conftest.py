@@ -1,0 +1,24 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder with `corpora/` and `fixtures/`, which are not part of the project."""
+    folder = os.environ.get("JBPE_TEST_DATA")
+    if not folder:
+        pytest.skip("JBPE_TEST_DATA is not set, so the public corpora and fixtures are absent")
+    return Path(folder)
