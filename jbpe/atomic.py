@@ -1,0 +1,40 @@
+"""Write a file completely or not at all."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+
+@contextmanager
+def atomic_write(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+    """A binary file that takes the place of `path` once the `with` block ends without an error.
+
+    Until then the bytes go to a temporary file in the same folder, so a crash, a full disk or
+    Ctrl-C leaves an older file as it was.
+    """
+    if Path(path).exists() and not Path(path).is_file():
+        # A device or a pipe, such as /dev/null, must not be replaced. A folder fails here.
+        with open(path, "wb") as file:
+            yield file
+        return
+    target = Path(path).resolve()  # Write through a symbolic link, not over it.
+    draft = target.with_name(f".{secrets.token_hex(8)}.tmp")
+    try:
+        with open(draft, "xb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        if target.exists():
+            shutil.copymode(target, draft)
+        os.replace(draft, target)
+    except OSError as error:
+        if error.filename != str(draft):
+            raise
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()

@@ -1,0 +1,68 @@
+"""Where a text is cut before merging: at special tokens, then into the chunks of a pattern."""
+
+from collections.abc import Collection
+
+import regex
+
+PATTERNS = {
+    "gpt2": r"'(?:[sdmt]|ll|ve|re)| ?\p{L}+| ?\p{N}+| ?[^\s\p{L}\p{N}]+|\s+(?!\S)|\s+",
+    "gpt4": (
+        r"'(?i:[sdmt]|ll|ve|re)|[^\r\n\p{L}\p{N}]?+\p{L}++|\p{N}{1,3}+"
+        r"| ?[^\s\p{L}\p{N}]++[\r\n]*+|\s++$|\s*[\r\n]|\s+(?!\S)|\s"
+    ),
+}
+"""The regular expressions that have a name."""
+
+
+def split(text: str, pattern: str | None) -> list[str]:
+    r"""The chunks of `text`, which join back into it. `pattern` is a name, a regex, or None.
+
+    Each match is a chunk, and so is each stretch between matches. An empty match cuts nothing.
+
+    >>> split("I'll pay  42!", "gpt2")
+    ['I', "'ll", ' pay', ' ', ' 42', '!']
+    >>> split("a1, b22", r"\d*")
+    ['a', '1', ', b', '22']
+    """
+    if pattern is None:
+        return [text] if text else []
+    compiled = compile_pattern(pattern)
+    if not compiled.groups:  # Otherwise `findall` gives the groups, not the matches.
+        matches = compiled.findall(text)
+        if "".join(matches) == text:
+            return list(filter(None, matches))
+    cuts = {0, len(text)}
+    for match in compiled.finditer(text):
+        if match.start() < match.end():
+            cuts.update(match.span())
+    edges = sorted(cuts)
+    return [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+
+
+def cut_at_special_tokens(text: str, special_tokens: Collection[str]) -> list[str]:
+    """Ordinary text and special tokens in turn, starting and ending with text, even if empty.
+
+    Where two special tokens start at the same place, the longer one wins.
+
+    >>> cut_at_special_tokens("<a><b>hi<a>", ["<a>", "<a><b>"])
+    ['', '<a><b>', 'hi', '<a>', '']
+    """
+    if not special_tokens:
+        return [text]
+    longest_first = sorted(special_tokens, key=len, reverse=True)
+    return regex.split(f"({'|'.join(map(regex.escape, longest_first))})", text)
+
+
+def compile_pattern(pattern: str) -> "regex.Pattern[str]":
+    """The regular expression that `pattern` names or spells out."""
+    if not isinstance(pattern, str):
+        raise TypeError(
+            f'pattern must be None, "gpt2", "gpt4" or a regex in a str, not {pattern!r}'
+        )
+    if pattern not in PATTERNS and regex.fullmatch(r"[A-Za-z][\w-]*", pattern):
+        # As a regex it would match that one word, so it is a mistyped name.
+        raise ValueError(f'no pattern is named {pattern!r}: use "gpt2", "gpt4" or a regex')
+    try:
+        return regex.compile(PATTERNS.get(pattern, pattern))
+    except regex.error as error:
+        raise ValueError(f"pattern {pattern!r} is not a valid regex: {error}") from None
