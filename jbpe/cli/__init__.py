@@ -1,0 +1,112 @@
+"""The `jbpe` command. Each command imports what it needs when it runs, so `--help` is quick."""
+
+import io
+import os
+import sys
+from collections.abc import Sequence
+from contextlib import suppress
+from importlib import metadata
+from typing import Annotated
+
+import platformdirs
+import typer
+
+from jbpe.cli import bpe, trie
+
+COURSE_MODULES = frozenset(
+    {
+        "IPython",
+        "anywidget",
+        "ipykernel",
+        "ipywidgets",
+        "jinja2",
+        "jupyter_client",
+        "jupyter_core",
+        "jupyter_server",
+        "jupyterlab",
+        "matplotlib",
+        "nbclient",
+        "nbformat",
+        "nbval",
+        "psutil",
+        "pytest",
+        "tiktoken",
+        "traitlets",
+    }
+)
+"""What the `course` extra installs, and the tokenizer alone lacks."""
+
+app = typer.Typer(
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="markdown",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(bpe.app)
+app.add_typer(trie.app, name="trie")
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run a command and return its exit status. What the user can put right takes one line."""
+    use_compilation_cache()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A code page lacks most characters.
+    if arguments is None and len(sys.argv) == 1:
+        arguments = ["--help"]
+    try:
+        # Typer turns Ctrl-C into the status 130, and ends quietly when a pipe's reader has gone.
+        status = app(arguments, prog_name="jbpe", standalone_mode=False)
+    except typer.TyperException as error:
+        command = getattr(getattr(error, "ctx", None), "command_path", "jbpe")
+        return _fail(f"{error.format_message()} (see {command} --help)", error.exit_code)
+    except typer.Abort:
+        return _fail("cancelled")
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except ValueError as error:
+        return _fail(str(error))
+    except MemoryError:
+        return _fail("there is not enough memory: try a smaller file")
+    except ModuleNotFoundError as error:
+        if (error.name or "").partition(".")[0] not in COURSE_MODULES:
+            raise
+        return _fail(
+            f"this command needs {error.name}, which comes with the `course` extra: in the "
+            'project\'s folder, run pip install ".[course]"'
+        )
+    return status if isinstance(status, int) else 0
+
+
+def use_compilation_cache() -> None:
+    """Have JAX keep what it compiles, here and in child processes such as Jupyter's kernels.
+
+    The user's own settings win. Without a folder to write to, JAX just compiles each time.
+    """
+    if "JAX_COMPILATION_CACHE_DIR" in os.environ:
+        return
+    with suppress(OSError):
+        folder = platformdirs.user_cache_path("jbpe", appauthor=False) / "jax"
+        folder.mkdir(parents=True, exist_ok=True)
+        if os.access(folder, os.W_OK):
+            os.environ["JAX_COMPILATION_CACHE_DIR"] = str(folder)
+            os.environ.setdefault("JAX_PERSISTENT_CACHE_MIN_COMPILE_TIME_SECS", "0.1")
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"jbpe {metadata.version('jbpe-course')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    """A course on byte-pair encoding, and the tokenizers that it builds."""
+
+
+def _fail(message: str, status: int = 1) -> int:
+    print("jbpe: error:", " ".join(message.splitlines()), file=sys.stderr)
+    return status

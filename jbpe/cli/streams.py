@@ -1,0 +1,111 @@
+"""What the tokenizer commands share: files or standard streams in and out, and progress."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jbpe.atomic import atomic_write
+from jbpe.text_files import decode_text, read_text
+
+STANDARD = "-"
+"""In place of a file's name: standard input or output."""
+
+Corpus = Annotated[
+    list[str],
+    typer.Argument(metavar="CORPUS...", help="Text files to learn from, or - for standard input."),
+]
+TextInput = Annotated[
+    str, typer.Argument(metavar="INPUT", help="A text file, or - for standard input.")
+]
+IdsInput = Annotated[
+    str, typer.Argument(metavar="INPUT", help="A file of ids, or - for standard input.")
+]
+Output = Annotated[
+    str, typer.Argument(metavar="[OUTPUT]", help="The file to write, or - for standard output.")
+]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The input's encoding, such as cp1252. UTF-8 and Notepad's UTF-16 need none.",
+    ),
+]
+
+
+def read_input(name: str, encoding: str | None, *, exact: bool = False) -> str:
+    """The text of a file, or of standard input."""
+    if name == STANDARD:
+        return decode_text(sys.stdin.buffer.read(), "standard input", encoding, exact=exact)
+    return read_text(name, encoding, exact=exact)
+
+
+def read_ids(name: str) -> str:
+    """The text of a file of ids. They are ASCII, so Latin-1 lets a stray byte be named as no id."""
+    return read_input(name, "latin-1")
+
+
+@contextmanager
+def blaming(name: str) -> Iterator[None]:
+    """Put the input's name in front of a ValueError's message."""
+    try:
+        yield
+    except ValueError as error:
+        raise ValueError(f"{'standard input' if name == STANDARD else name}: {error}") from None
+
+
+def check_output(name: str, inputs: Iterable[str]) -> None:
+    """Refuse, before any long work, an output that cannot be written or would replace an input."""
+    if name == STANDARD:
+        return
+    path = Path(name)
+    if path.is_dir():
+        raise ValueError(f"cannot write {name}: it is a folder")
+    if not path.parent.is_dir():
+        raise ValueError(f"cannot write {name}: there is no folder {path.parent}")
+    if not os.access(path if path.exists() else path.parent, os.W_OK):
+        raise ValueError(f"cannot write {name}: permission denied")
+    if path.is_file() and any(os.path.isfile(other) and path.samefile(other) for other in inputs):
+        raise ValueError(f"cannot write {name}: it is also an input, which would be lost")
+
+
+def write_output(name: str, parts: Iterable[bytes]) -> None:
+    """Write bytes, which no locale can alter. A file appears whole or not at all."""
+    if name == STANDARD:
+        sys.stdout.buffer.writelines(parts)
+        sys.stdout.buffer.flush()
+    else:
+        with atomic_write(name) as file:
+            file.writelines(parts)
+
+
+def pieces(text: str, size: int = 1_000_000) -> list[str]:
+    """`text` in pieces of at least `size` characters, cut only after whitespace.
+
+    >>> pieces("to be or not", 4)
+    ['to be ', 'or not']
+    """
+    return re.findall(rf"(?s).{{1,{size}}}\S*\s?", text)
+
+
+@contextmanager
+def progress(doing: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+    """Show a bar and a clock on a terminal. Call what this gives with the amount done so far."""
+    from rich.console import Console
+    from rich.progress import Progress, TimeElapsedColumn
+
+    console = Console(stderr=True)
+    with Progress(
+        *Progress.get_default_columns()[:3],
+        TimeElapsedColumn(),
+        console=console,
+        transient=True,
+        disable=not console.is_terminal,
+    ) as bar:
+        task = bar.add_task(doing, total=total)
+        yield lambda done: bar.update(task, completed=done)
