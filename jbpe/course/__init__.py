@@ -1,0 +1,10 @@
+"""Exercises that grade themselves. A notebook needs only `check, hint = exercises(LESSON)`.
+
+An `Exercise` is declared once, in `lessons/`. `attempt` calls an answer on its inputs, `verdict`
+judges what came back, and `feedback` puts that into words. The grader takes the same steps.
+"""
+
+from jbpe.course.checker import exercises
+from jbpe.course.exercise import Exercise, Flaw, Lesson, Mistake, Target
+
+__all__ = ["Exercise", "Flaw", "Lesson", "Mistake", "Target", "exercises"]

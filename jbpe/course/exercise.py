@@ -1,0 +1,111 @@
+"""How an exercise is declared. Feedback in the notebook and the grade both come from this."""
+
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from random import Random
+from typing import Any
+
+Inputs = tuple[Any, ...]
+"""The arguments of one call: Python literals only, so that they can travel to a kernel."""
+
+
+class Flaw(Exception):
+    """Raised by an exercise's `run` or `judge` to say what is wrong, and perhaps to name it."""
+
+    def __init__(self, message: str, mistake: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.mistake = mistake
+
+
+class Mistake:
+    """A known way to be wrong: its name, what to do about it, and answers that make it."""
+
+    def __init__(self, name: str, advice: str, *answers: Any) -> None:
+        self.name = name
+        self.advice = advice
+        self.answers = answers
+
+
+@dataclass(frozen=True)
+class Target:
+    """A number that must not pass `limit`, measured on one fixed input after all the others."""
+
+    limit: float
+    label: str
+    inputs: Callable[[], Inputs]
+    measure: Callable[..., float]
+    """`measure(output, *inputs)`, called only on an output that was judged right."""
+    remark: Callable[..., str] | None = None
+    """`remark(output, *inputs)`: something to show beside the number."""
+
+
+def call(answer: Callable[..., Any], *inputs: Any) -> Any:
+    """Call `answer` on copies of `inputs`, and require that it leaves them as they were."""
+    copies = deepcopy(inputs)
+    output = answer(*copies)
+    if copies != inputs:
+        raise Flaw("Your function changed the input that it was given.", "input mutated")
+    return output
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Exercise:
+    """One graded answer: a pure function or, if `reference` is not callable, a value."""
+
+    name: str
+    points: float
+    reference: Any
+    """A right answer. It is called on the plain inputs, not through `run`."""
+    why: str
+    """Shown on success: a sentence or two on why the answer works."""
+    hints: Sequence[str]
+    mistakes: Sequence[Mistake] = ()
+    examples: Sequence[Inputs] = ()
+    """Inputs that every check uses: the small and the awkward ones."""
+    cases: Callable[[Random], Iterable[Inputs]] = lambda rng: ()
+    """Draws further inputs. The grader draws them from a seed that students do not have."""
+    run: Callable[..., Any] = call
+    """`run(answer, *inputs)` calls the answer, in the student's kernel."""
+    judge: Callable[..., None] | None = None
+    """Where several outputs are right, `judge(output, *inputs)` raises `Flaw` for the others.
+    It runs outside the student's kernel, on the plain values of `jbpe.course.values`."""
+    target: Target | None = None
+    may_call: Sequence[str] = ()
+    """Dotted names of the project's functions, classes or modules that an answer may use."""
+    jit: bool = False
+    """Whether `run` compiles the answer, which earns it time to compile."""
+    seconds: float = 3
+    """The processor time that one call may take, compiling aside."""
+
+    @property
+    def is_value(self) -> bool:
+        return not callable(self.reference)
+
+    def inputs(self, seed: int | str = 0) -> list[Inputs]:
+        """Every input of one check, the smallest first and the target's last."""
+        if self.is_value:
+            return [()]
+        drawn = [*self.examples, *self.cases(Random(f"{self.name} {seed}"))]
+        distinct = {repr(inputs): inputs for inputs in drawn}
+        ordered = [distinct[spelled] for spelled in sorted(distinct, key=len)]
+        return [*ordered, self.target.inputs()] if self.target else ordered
+
+
+@dataclass(frozen=True)
+class Lesson:
+    """The exercises of one notebook, in order."""
+
+    name: str
+    title: str
+    exercises: Sequence[Exercise]
+    prepare: Callable[[], object] = lambda: None
+    """Fetches any files that the exercises need. The grader calls it before going offline."""
+
+    def exercise(self, name: str) -> Exercise:
+        for exercise in self.exercises:
+            if exercise.name == name:
+                return exercise
+        names = ", ".join(exercise.name for exercise in self.exercises)
+        raise ValueError(f"{self.name} has no exercise {name!r}. It has: {names}")

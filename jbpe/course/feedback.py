@@ -1,0 +1,191 @@
+"""Put a verdict into words, as plain text and as HTML."""
+
+import re
+from dataclasses import dataclass, field
+from html import escape
+from typing import Any
+
+from jbpe.constants import PAD_ID
+from jbpe.course.exercise import Exercise
+from jbpe.course.values import same
+from jbpe.course.verdict import Verdict, expected
+from jbpe.viz.chips import chips_html
+
+GREEN, RED, GREY, BLUE = "#2e8b57", "#d1495b", "#8a8f98", "#3a7ca5"
+MOST_TOKENS, MOST_CHARACTERS = 60, 300
+
+_NEEDS_A_NUMBER = (
+    "Under jit an array is a placeholder with no value yet, and this line needs a real number: "
+    "`int(x)`, `range(x)`, a slice or a shape. Work from `len(array)`, which is known, or stay "
+    "with array operations."
+)
+JAX_ERRORS = {
+    "TracerBoolConversionError": (
+        "Under jit an array is a placeholder with no value yet, so Python's `if`, `while`, `and`, "
+        "`or`, `not` and `max` cannot decide on it. Use `jnp.where`, `&`, `|` and `~`."
+    ),
+    "ConcretizationTypeError": _NEEDS_A_NUMBER,
+    "TracerIntegerConversionError": _NEEDS_A_NUMBER,
+    "TracerArrayConversionError": (
+        "Under jit an array is a placeholder with no value yet, and NumPy needs values. "
+        "Use `jnp` where this line uses `np`."
+    ),
+    "NonConcreteBooleanIndexError": (
+        "The length of `array[mask]` depends on the values in the mask, and jit must know every "
+        "length in advance. Keep the length, and fill the gaps with `jnp.where`."
+    ),
+    "UnexpectedTracerError": (
+        "A placeholder from inside jit or a scan was stored outside it. Return it, or pass it on "
+        "in the carry."
+    ),
+}
+
+
+@dataclass
+class Note:
+    """A headline, then paragraphs (a str) and labelled values (a label and a plain value)."""
+
+    headline: str
+    colour: str
+    parts: list[str | tuple[str, Any]] = field(default_factory=list)
+
+    def text(self) -> str:
+        parts = [p if isinstance(p, str) else f"{p[0]}: {_spell(p[1])}" for p in self.parts]
+        return "\n".join([self.headline, *filter(None, parts)])
+
+    def html(self) -> str:
+        parts = [_prose(p) if isinstance(p, str) else _row(*p) for p in self.parts]
+        body = "".join(f'<div style="margin-top:6px">{part}</div>' for part in parts if part)
+        return (
+            f'<div class="jbpe-feedback" style="border-left:4px solid {self.colour};'
+            f"background:{self.colour}1a;padding:10px 14px;border-radius:4px;line-height:1.5;"
+            f'max-width:52em"><b>{_prose(self.headline)}</b>{body}</div>'
+        )
+
+
+class Code(str):
+    """Text to show as it is, without quotes."""
+
+
+def feedback(verdict: Verdict) -> Note:
+    """What the student reads."""
+    exercise, outcome = verdict.exercise, verdict.outcome
+    name = f"`{exercise.name}`"
+    if verdict.status == "right":
+        points = f"{exercise.points:g} point{'s' * (exercise.points != 1)}"
+        return Note(f"✓ {name} is right: {points}", GREEN, [verdict.message, exercise.why])
+    if verdict.status == "blank":
+        return Note(f"○ {name}: not attempted yet", GREY, [_what_is_blank(verdict)])
+    if verdict.status == "borrowed":
+        allowed = ", ".join(f"`{dotted}`" for dotted in exercise.may_call)
+        advice = f"It calls `{outcome.name}`, which earns nothing. Write that step yourself."
+        parts: list[Any] = [advice, allowed and f"Here you may call {allowed}."]
+        return Note(f"✗ {name} uses the project's own code", RED, parts)
+
+    trouble = {"raised": "raised an error", "timeout": "did not finish"}
+    note = Note(f"✗ {name} {trouble.get(verdict.status, 'is not right yet')}", RED)
+    if mistake := verdict.mistake:
+        note.parts.append(f"This looks like a known mistake: **{mistake.name}**. {mistake.advice}")
+    note.parts.append(verdict.message)
+    if verdict.inputs:
+        arguments = ", ".join(_shorten(repr(item)) for item in verdict.inputs)
+        note.parts.append(("Input", Code(arguments.replace(str(PAD_ID), "PAD"))))
+    note.parts += _comparison(verdict) if outcome.kind == "returned" else _failure(verdict)
+    if outcome.printed.strip():
+        note.parts.append(("You printed", Code(outcome.printed.rstrip())))
+    return note
+
+
+def hints(exercise: Exercise, shown: int) -> Note:
+    """The first `shown` hints."""
+    given = [f"{number}. {hint}" for number, hint in enumerate(exercise.hints[:shown], 1)]
+    more = "Run this again for the next hint." if shown < len(exercise.hints) else ""
+    headline = f"Hint {len(given)} of {len(exercise.hints)} for `{exercise.name}`"
+    return Note(headline, BLUE, [*given, more])
+
+
+def _what_is_blank(verdict: Verdict) -> str:
+    blank = verdict.outcome.name
+    if blank and blank != verdict.exercise.name:
+        return f"It calls `{blank}`, which is still blank. Finish that first."
+    return "Write your answer in place of `raise NotImplementedError`, run that cell, then check."
+
+
+def _comparison(verdict: Verdict) -> list[Any]:
+    exercise, actual = verdict.exercise, verdict.outcome.value
+    if exercise.is_value:  # showing the reference would give the answer away
+        return [("Yours", actual)]
+    if exercise.target and verdict.inputs == exercise.target.inputs():
+        return []
+    right = expected(exercise, verdict.inputs)
+    if actual is None:
+        remark = "A function without a `return` gives `None`."
+    else:
+        remark = "" if exercise.judge else _first_difference(right, actual)
+    return [
+        ("One right result" if exercise.judge else "Expected", right),
+        ("Yours", actual),
+        remark,
+    ]
+
+
+def _failure(verdict: Verdict) -> list[Any]:
+    outcome = verdict.outcome
+    parts: list[Any] = [("Your line", Code(outcome.line))] if outcome.line else []
+    if outcome.kind == "timeout":
+        parts.append(
+            f"It was stopped after {outcome.message} seconds. "
+            "Does every path through your loop move it forward?"
+        )
+    elif outcome.kind == "raised":
+        first_line = outcome.message.strip().partition("\n")[0]
+        parts += [
+            ("Error", Code(f"{outcome.name}: {first_line}")),
+            JAX_ERRORS.get(outcome.name, ""),
+        ]
+    return parts
+
+
+def _first_difference(right: Any, actual: Any) -> str:
+    """Where to look, when two values are too long to compare at a glance."""
+    if type(right) is not type(actual) or not isinstance(right, tuple | dict) or len(right) < 5:
+        return ""
+    if isinstance(right, dict):
+        keys = [*right, *actual]
+        key = next(k for k in keys if not same(right.get(k, ...), actual.get(k, ...)))
+        return f"They differ at the key `{key!r}`."
+    agreeing = [*map(same, right, actual), False].index(False)
+    return f"They first differ at index {agreeing}."
+
+
+def _spell(value: Any) -> str:
+    if isinstance(value, Code):
+        return value
+    spelled = repr(list(value) if isinstance(value, tuple) else value)
+    return _shorten(spelled.replace(str(PAD_ID), "PAD"))
+
+
+def _shorten(text: str) -> str:
+    return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + " …"
+
+
+def _row(label: str, value: Any) -> str:
+    kinds = {type(item) for item in value} if isinstance(value, tuple) else set()
+    if kinds in ({str}, {bytes}, {int}):
+        tokens = ["PAD" if token == int(PAD_ID) else token for token in value[:MOST_TOKENS]]
+        drawn = chips_html(tokens) + " …" * (len(value) > MOST_TOKENS)
+    else:
+        drawn = f'<code style="white-space:pre-wrap">{escape(_spell(value))}</code>'
+    return (
+        '<div style="display:flex;gap:10px;align-items:baseline">'
+        f'<span style="flex:0 0 8em;opacity:.75">{label}</span>'
+        f'<div style="min-width:0;overflow-wrap:anywhere">{drawn}</div></div>'
+    )
+
+
+def _prose(text: str) -> str:
+    """Escape `text`, keeping `code` and **bold**."""
+    pieces = escape(text).split("`")
+    pieces[0::2] = [re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", piece) for piece in pieces[0::2]]
+    pieces[1::2] = [f'<code style="white-space:pre-wrap">{code}</code>' for code in pieces[1::2]]
+    return "".join(pieces)

@@ -1,0 +1,1 @@
+"""The exercise declarations, a module a lesson. They hold the answers: try the hints first."""

@@ -1,0 +1,78 @@
+"""The form in which notebooks are committed, and how a solution becomes an exercise."""
+
+import re
+from copy import deepcopy
+from hashlib import sha256
+
+from nbformat import NotebookNode, from_dict
+
+SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?### END SOLUTION[ \t]*$", re.M | re.S)
+BLANK = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
+CHECK = re.compile(r'check\("(\w+)"\)')
+
+SETUP = "setup"
+"""The tag of the cells that give the student imports and helpers. The grader supplies its own."""
+
+COMPARED, NOT_COMPARED = "nbval-check-output", "nbval-ignore-output"
+LIVE_WIDGET = "application/vnd.jupyter.widget-view+json"
+METADATA = {
+    "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
+    "language_info": {"name": "python"},
+}
+
+
+def blanked(solution: NotebookNode) -> NotebookNode:
+    """The exercise notebook that `solution` answers, with the same cell ids."""
+    exercise = without_outputs(solution)
+    for cell in code_cells(exercise):
+        cell.source = SOLUTION.sub(BLANK, cell.source)
+    return exercise
+
+
+def without_outputs(notebook: NotebookNode) -> NotebookNode:
+    notebook = deepcopy(notebook)
+    for cell in code_cells(notebook):
+        cell.outputs, cell.execution_count = [], None
+    return notebook
+
+
+def tidied(notebook: NotebookNode) -> NotebookNode:
+    """`notebook` with nothing in it that depends on where or when it ran.
+
+    A saved widget cannot be shown without its kernel, so only its static picture is kept.
+    """
+    notebook = deepcopy(notebook)
+    notebook.metadata, notebook.nbformat_minor = from_dict(METADATA), 5
+    ids: set[str] = set()
+    for cell in notebook.cells:
+        tags = cell.metadata.get("tags")
+        cell.metadata = from_dict({"tags": tags} if tags else {})
+        cell.id = _stable_id(cell, ids)
+        ids.add(cell.id)
+        for output in cell.get("outputs", []):
+            output.get("data", {}).pop(LIVE_WIDGET, None)
+    return notebook
+
+
+def with_outputs_compared(lesson: NotebookNode) -> NotebookNode:
+    """Tag each code cell for `--nbval-lax` to compare, unless it is tagged as varying."""
+    lesson = deepcopy(lesson)
+    for cell in code_cells(lesson):
+        tags = [tag for tag in cell.metadata.get("tags", []) if tag != COMPARED]
+        cell.metadata["tags"] = tags if NOT_COMPARED in tags else [*tags, COMPARED]
+    return lesson
+
+
+def code_cells(notebook: NotebookNode) -> list[NotebookNode]:
+    return [cell for cell in notebook.cells if cell.cell_type == "code"]
+
+
+def _stable_id(cell: NotebookNode, taken: set[str]) -> str:
+    """An id that changes only when what the student sees in the cell does."""
+    if check := CHECK.fullmatch(cell.source):
+        stem = f"check-{check[1]}"
+    else:
+        stem = sha256(SOLUTION.sub("", cell.source).encode()).hexdigest()[:8]
+    while stem in taken:
+        stem += "-"
+    return stem

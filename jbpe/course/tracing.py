@@ -1,0 +1,59 @@
+"""For exercises in JAX: run an answer under jit, and look at what it traced to."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import jax
+import numpy as np
+from jax.extend.core import jaxprs_in_params
+
+STATIC = None
+"""In place of a dtype: pass this argument as the Python value that it is."""
+
+LOOPS = ("scan", "while")
+"""The primitives that `lax.scan`, `lax.fori_loop` and `lax.while_loop` trace to."""
+
+
+class Jitted:
+    """An exercise's `run`: calls the answer under `jax.jit`, with one dtype for each argument.
+
+    Each new shape costs a compile, so an exercise's inputs should have few different lengths.
+    `inspect(primitives)` may raise `Flaw`. `primitives(*inputs)` counts the operations that the
+    answer traces to, and compiles nothing, so it can try a long input.
+
+    >>> Jitted(np.uint32, STATIC)(lambda tokens, n: tokens[:n], [7, 8, 9], 2).tolist()
+    [7, 8]
+    """
+
+    def __init__(self, *dtypes: Any, inspect: Callable[..., None] | None = None) -> None:
+        self.dtypes = dtypes
+        self.static = [i for i, dtype in enumerate(dtypes) if dtype is STATIC]
+        self.inspect = inspect
+
+    def __call__(self, answer: Callable[..., Any], *inputs: Any) -> Any:
+        output = jax.jit(answer, static_argnums=self.static)(*self._arrays(inputs))
+        if self.inspect:
+            self.inspect(lambda *inputs: self.primitives(answer, *inputs))
+        return output
+
+    def primitives(self, answer: Callable[..., Any], *inputs: Any) -> Counter[str]:
+        """
+        >>> Jitted(np.int32).primitives(lambda x: x + x + x, [1])
+        Counter({'add': 2})
+        """
+        traced = jax.make_jaxpr(answer, static_argnums=self.static)(*self._arrays(inputs))
+        return Counter(_names(traced.jaxpr))
+
+    def _arrays(self, inputs: Sequence[Any]) -> list[Any]:
+        return [
+            value if dtype is STATIC else np.array(value, dtype)
+            for value, dtype in zip(inputs, self.dtypes, strict=True)
+        ]
+
+
+def _names(jaxpr: Any) -> Iterator[str]:
+    for equation in jaxpr.eqns:
+        yield equation.primitive.name
+        for inner in jaxprs_in_params(equation.params):
+            yield from _names(inner)

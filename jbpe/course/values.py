@@ -1,0 +1,79 @@
+"""What an answer returned, reduced to plain values so that only its content counts.
+
+Lists, tuples and arrays become tuples; a `Counter` becomes a dict; booleans and NumPy or JAX
+numbers become Python numbers. No method of the answer's own objects, such as `__eq__`, survives.
+"""
+
+import json
+import math
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from typing import Any
+
+
+@dataclass(frozen=True, repr=False)
+class Opaque:
+    """Stands for an object that is not data, and so is never right."""
+
+    kind: str
+
+    def __repr__(self) -> str:
+        return f"<a {self.kind} object>"
+
+
+def plain(value: Any) -> Any:
+    """
+    >>> plain([{("a", "b"): True}, range(2), b"x"])
+    ({('a', 'b'): 1}, (0, 1), b'x')
+    """
+    return from_data(json.loads(json.dumps(to_data(value))))
+
+
+def to_data(value: Any) -> Any:
+    """`value` in a form that JSON can hold, the same for all values of equal content."""
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if value is None or isinstance(value, str):
+        return value
+    if isinstance(value, int | float):
+        return int(value) if isinstance(value, int) or value.is_integer() else float(value)
+    if isinstance(value, bytes | bytearray):
+        return {"bytes": value.hex()}
+    if isinstance(value, Mapping):
+        return {"dict": sorted(map(to_data, value.items()), key=json.dumps)}
+    if isinstance(value, Set):
+        return {"set": sorted(map(to_data, value), key=json.dumps)}
+    if isinstance(value, Iterable):
+        return [to_data(item) for item in value]
+    return {"object": type(value).__name__}
+
+
+def from_data(data: Any) -> Any:
+    """The plain value that `to_data` wrote."""
+    match data:
+        case list():
+            return tuple(map(from_data, data))
+        case {"bytes": digits}:
+            return bytes.fromhex(digits)
+        case {"dict": items}:
+            return dict(from_data(items))
+        case {"set": items}:
+            return frozenset(from_data(items))
+        case {"object": kind}:
+            return Opaque(str(kind))
+    return data
+
+
+def same(a: Any, b: Any) -> bool:
+    """Whether two plain values are equal, allowing for rounding in fractions.
+
+    >>> same((0.1 + 0.2,), (0.3,)), same(10**9, 10**9 + 1)
+    (True, False)
+    """
+    if isinstance(a, tuple) and isinstance(b, tuple):
+        return len(a) == len(b) and all(map(same, a, b))
+    if isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+    if {type(a), type(b)} in ({float}, {float, int}) and max(abs(a), abs(b)) < 2**53:
+        return math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-9)
+    return a == b
