@@ -1,0 +1,30 @@
+"""Widgets and plots. Each is imported on first use, so a lesson loads only what it draws."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from jbpe.viz.chips import show_tokens
+
+if TYPE_CHECKING:
+    from jbpe.viz import plots
+    from jbpe.viz.merge_explorer import MergeExplorer
+    from jbpe.viz.scan_explorer import ScanExplorer
+    from jbpe.viz.token_view import TokenView
+    from jbpe.viz.trie_walk import TrieWalk
+
+__all__ = ["MergeExplorer", "ScanExplorer", "TokenView", "TrieWalk", "plots", "show_tokens"]
+
+_HOMES = {
+    "MergeExplorer": "merge_explorer",
+    "ScanExplorer": "scan_explorer",
+    "TokenView": "token_view",
+    "TrieWalk": "trie_walk",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name == "plots":
+        return import_module("jbpe.viz.plots")
+    if name in _HOMES:
+        return getattr(import_module(f"jbpe.viz.{_HOMES[name]}"), name)
+    raise AttributeError(f"module 'jbpe.viz' has no attribute {name!r}")

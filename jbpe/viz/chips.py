@@ -1,0 +1,109 @@
+"""Tokens drawn as chips, in HTML with inline styles alone, which an untrusted notebook keeps."""
+
+import unicodedata
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+from html import escape
+from typing import Any
+
+TINTS = (
+    "66,133,244",
+    "245,158,11",
+    "16,185,129",
+    "236,72,153",
+    "139,92,246",
+    "6,182,212",
+    "239,99,68",
+    "132,190,22",
+)
+"""Red, green and blue of each chip colour. Drawn translucent, they suit light and dark themes."""
+
+GREY = "128,134,148"
+MONO = "font-family:Menlo,Consolas,monospace;font-size:13px"
+MOST_CHIPS = 400
+
+_WHITESPACE = {" ": "␣", "\n": "↵", "\t": "⇥", "\r": "␍"}
+
+
+@dataclass(frozen=True, repr=False)
+class Picture:
+    """What a notebook shows as `html`, and a terminal as `text`."""
+
+    text: str
+    html: str
+
+    def __repr__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return self.html
+
+
+def show_tokens(tokens: Iterable[Any]) -> Picture:
+    r"""Draw tokens (strings, bytes or ids) as chips. Make it the last line of a cell.
+
+    A space shows as ␣ and a line end as ↵. Bytes that are no whole character show in hex.
+
+    >>> show_tokens(["to", " be", b"\xf0\x9f", 256])
+    to | ␣be | ‹F0 9F› | 256
+    """
+    tokens = list(tokens)
+    shown = [label(token) for token in tokens[:MOST_CHIPS]]
+    text = " | ".join(shown) + _remainder(len(tokens), MOST_CHIPS)
+    return Picture(text or "(no tokens)", f"<div>{chips_html(tokens)}</div>")
+
+
+def chips_html(tokens: Iterable[Any], most: int = MOST_CHIPS) -> str:
+    """The HTML for a row of chips: the first `most`, then a count of the rest."""
+    tokens = list(tokens)
+    chips = [chip(text, TINTS[tint_of(text)]) for text in map(label, tokens[:most])]
+    return row([*chips, _remainder(len(tokens), most)] if tokens else ["(no tokens)"])
+
+
+def chip(text: str, tint: str = GREY, style: str = "") -> str:
+    """One chip. As an inline block it keeps its place among right-to-left neighbours."""
+    return (
+        '<span style="display:inline-block;padding:0 4px;border-radius:4px;margin:1px;'
+        f'background:rgba({tint},0.26);{style}">{escape(text)}</span>'
+    )
+
+
+def row(chips: Iterable[str]) -> str:
+    """Chips side by side. The class stops MathJax from reading two dollar signs as a formula."""
+    return f'<span class="mathjax_ignore" style="{MONO};line-height:1.6">{"".join(chips)}</span>'
+
+
+def tint_of(text: str) -> int:
+    """An index into `TINTS` that is the same for the same text in every run."""
+    return zlib.crc32(text.encode()) % len(TINTS)
+
+
+def label(token: Any) -> str:
+    r"""A token as text in which nothing is invisible and nothing is a replacement mark.
+
+    >>> [label(token) for token in ("a b\n", b"caf\xc3", "\u200d", "", 7)]
+    ['a␣b↵', 'caf‹C3›', '‹U+200D›', '∅', '7']
+    """
+    if isinstance(token, bytes | bytearray):
+        token = token.decode(errors="surrogateescape")
+    if not isinstance(token, str):
+        return str(token)
+    text = "".join(_visible(character, len(token)) for character in token).replace("›‹", " ")
+    if text and unicodedata.category(text[0]).startswith("M"):
+        return "◌" + text
+    return text or "∅"
+
+
+def _visible(character: str, token_length: int) -> str:
+    code = ord(character)
+    if 0xDC80 <= code <= 0xDCFF:  # How "surrogateescape" keeps a byte that is not UTF-8.
+        return f"‹{code - 0xDC00:02X}›"
+    if character in _WHITESPACE:
+        return _WHITESPACE[character]
+    joins_neighbours = character in "\u200c\u200d" and token_length > 1
+    return character if character.isprintable() or joins_neighbours else f"‹U+{code:04X}›"
+
+
+def _remainder(total: int, most: int) -> str:
+    return f" … and {total - most:,} more" if total > most else ""
