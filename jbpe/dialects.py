@@ -1,0 +1,129 @@
+"""Split patterns in other regex engines: tiktoken's fancy-regex and Hugging Face's Oniguruma.
+
+The engines read some syntax differently, with no error. So a pattern may travel only if it is
+made of pieces that all three are known to read alike, or that can be rewritten for them.
+"""
+
+import sys
+from collections.abc import Iterator
+from itertools import chain, filterfalse
+
+import regex
+
+from jbpe.split import PATTERNS, compile_pattern
+
+_PIECE = regex.compile(
+    r"""
+    (?(DEFINE)
+        (?P<escape> \\[dDsSwWnrt] | \\[pP]\{[A-Z][A-Za-z_]*\} | \\x[0-7]\p{AHex} | \\u\p{AHex}{4}
+                  | \\[^\w<>\P{ASCII}] )
+        (?P<one> (?&escape) | [^\\\[\](){}|?*+^$]
+               | \[\^?+ (?: (?&escape) | (?!&&|--|~~|\|\|) [^\\\[\]] )+ \] )
+        (?P<count> \{\d+,\d*\} )
+        (?P<repeat> (?: [?*+] | (?&count) ) \?? | \{\d+\} )
+    )
+    (?P<assertion> \(\?[=!] (?&one)+ \) | \(\?<[=!] (?&one) \)
+                  | \\z | (?<=(?<!\\)\\s\+\+) \$ )
+    | (?P<plain> \(\?i: (?: \[[sdmt]+\] | ['|] | [sdmt]\b | ll | ve | re )+ \) \?? | \| )
+    | (?P<atomic> \(\?> (?&one) (?&count) \) )
+    | (?P<possessive> (?&one) (?&count) ) \+
+    | (?P<single> (?&one) (?: [?*+]\+ | (?&repeat) )? )
+    | (?P<open> \( (?: \?: )? )
+    | (?P<close> \) ) (?P<group_repeat> (?&repeat) )?
+    """,
+    regex.VERBOSE,
+)
+"""One piece of a pattern. A case-blind group is known only as the usual list of contractions."""
+
+_WORD = r"\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}"
+"""What `\\w` means here. Oniguruma's own takes in ² and ½, and leaves out the joiners."""
+
+
+def for_tiktoken(pattern: str | None) -> str:
+    """The regex with which tiktoken cuts the same chunks, or a ValueError that says why not."""
+    if pattern is None:
+        return r"[\s\S]+"
+    if pattern in PATTERNS:
+        return PATTERNS[pattern]
+    # What matches a lone character with no help from its neighbours matches wherever it stands.
+    alone = regex.compile(_without_assertions(_checked_pieces(pattern), "(?!)"))
+    characters = map(chr, chain(range(32, 0xD800), range(32), range(0xE000, sys.maxunicode + 1)))
+    if missed := next(filterfalse(alone.match, characters), None):
+        raise ValueError(
+            f"the pattern may leave {missed!r} unmatched, and tiktoken drops unmatched text. "
+            r"End the pattern with |[\s\S] and train again"
+        )
+    return pattern
+
+
+def for_huggingface(pattern: str) -> str:
+    r"""The regex with which Oniguruma cuts the same chunks, or a ValueError that says why not.
+
+    >>> print(for_huggingface(r"\d{1,3}+|\s++$"))
+    (?>\d{1,3})|\s++\z
+    """
+    return "".join(map(_for_oniguruma, _checked_pieces(PATTERNS.get(pattern, pattern))))
+
+
+def from_huggingface(source: str) -> str:
+    """The pattern that cuts as Oniguruma does with `source`, by its name if it has one."""
+    for name in PATTERNS:
+        if source == for_huggingface(name):
+            return name
+    if for_huggingface(source) != source:
+        raise ValueError(r"the pattern has \w, $ or {m,n}+, which `tokenizers` reads differently")
+    return source
+
+
+def _for_oniguruma(piece: "regex.Match[str]") -> str:
+    if piece[0] == "$":  # In Oniguruma, the end of any line.
+        return r"\z"
+    text = f"(?>{piece['possessive']})" if piece["possessive"] else piece[0]
+    return regex.sub(r"(?s)\\.|\[(?:\\.|[^\]])+\]", _spell_out_words, text)
+
+
+def _spell_out_words(found: "regex.Match[str]") -> str:
+    """An escape or a whole class, with no `\\w` or `\\W` left in it."""
+    if not found[0].startswith("["):
+        return {r"\w": f"[{_WORD}]", r"\W": f"[^{_WORD}]"}.get(found[0], found[0])
+    inside = {r"\w": _WORD, r"\W": f"[^{_WORD}]"}
+    return regex.sub(r"\\.", lambda escape: inside.get(escape[0], escape[0]), found[0])
+
+
+def _checked_pieces(pattern: str) -> "list[regex.Match[str]]":
+    compile_pattern(pattern)
+    pieces = list(_pieces(pattern))
+    if _can_be_empty(pieces):
+        raise ValueError(
+            "the pattern can match the empty string, which each library treats its own way"
+        )
+    opened = []
+    for i, piece in enumerate(pieces):
+        if piece["open"]:
+            opened.append(i)
+        elif piece["close"]:
+            inside = pieces[opened.pop() + 1 : i]
+            if piece["group_repeat"] and _can_be_empty(inside):
+                raise ValueError("the pattern repeats a group that can match the empty string")
+    return pieces
+
+
+def _pieces(pattern: str) -> "Iterator[regex.Match[str]]":
+    position = 0
+    while position < len(pattern):
+        piece = _PIECE.match(pattern, position)
+        if piece is None:
+            raise ValueError(
+                f"regex engines may disagree on the pattern's syntax at position {position}, "
+                f"near {pattern[max(0, position - 2) : position + 8]}"
+            )
+        yield piece
+        position = piece.end()
+
+
+def _can_be_empty(pieces: "list[regex.Match[str]]") -> bool:
+    return regex.fullmatch(_without_assertions(pieces, "(?:)"), "") is not None
+
+
+def _without_assertions(pieces: "list[regex.Match[str]]", instead: str) -> str:
+    return "".join(instead if piece["assertion"] else piece[0] for piece in pieces)

@@ -1,0 +1,94 @@
+"""Where a published tokenizer's files are: in a folder, in a cache, or on huggingface.co."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+import platformdirs
+
+FILES = ("tokenizer.json", "vocab.json", "merges.txt")
+CONFIG = "tokenizer_config.json"
+
+SHORT_NAMES = {"gpt2": "openai-community/gpt2", "roberta-base": "FacebookAI/roberta-base"}
+
+PATIENCE = 10
+"""Seconds to wait for the hub's first answer."""
+
+
+def pretrained_folder(name_or_folder: str | os.PathLike[str]) -> Path:
+    """The folder on this machine that holds a tokenizer's files, downloading them if need be.
+
+    A name is looked for as a folder, then inside `JBPE_DATA` (or the user's cache), then in
+    Hugging Face's cache. Only after that is the network used.
+    """
+    if name_or_folder and Path(name_or_folder).expanduser().is_dir():
+        return Path(name_or_folder).expanduser()
+    name = Path(name_or_folder).as_posix()
+    if not re.fullmatch(r"(\w[\w.-]*/)?\w[\w.-]*", name, re.ASCII) or name.endswith(".json"):
+        raise FileNotFoundError(
+            f"{name} is neither a folder nor a pretrained name such as openai-community/gpt2"
+        )
+    name = SHORT_NAMES.get(name, name)
+    data = os.environ.get("JBPE_DATA") or platformdirs.user_cache_dir("jbpe", appauthor=False)
+    own_copy = Path(data).expanduser() / name
+    return own_copy if holds_tokenizer(own_copy) else _from_hub(name, own_copy)
+
+
+def holds_tokenizer(folder: Path) -> bool:
+    """Whether `folder` has `tokenizer.json`, or both `vocab.json` and `merges.txt`."""
+    whole, vocab, merges = ((folder / file).is_file() for file in FILES)
+    return whole or (vocab and merges)
+
+
+def _from_hub(name: str, own_copy: Path) -> Path:
+    from huggingface_hub import try_to_load_from_cache
+    from huggingface_hub.errors import RepositoryNotFoundError
+
+    # For each file: its path, a note that the repository has no such file, or None.
+    cached = [try_to_load_from_cache(name, file) for file in FILES]
+    folder = next((Path(path).parent for path in cached if isinstance(path, str)), None)
+    if folder and None not in cached:
+        return folder
+    try:
+        folder = _download(name)
+    except Exception as error:  # Each release of the hub's client has its own network errors.
+        if folder and holds_tokenizer(folder):
+            return folder
+        if isinstance(error, RepositoryNotFoundError):
+            raise FileNotFoundError(
+                f"{name} is neither a file or folder here nor a public model on huggingface.co. "
+                "Check the spelling; a private or gated model needs HF_TOKEN."
+            ) from error
+        cause = str(error).strip().partition("\n")[0] or type(error).__name__
+        raise FileNotFoundError(
+            f"{name} is not on this machine, and could not be downloaded. Get {', '.join(FILES)} "
+            f"from https://huggingface.co/{name}/tree/main and put them in {own_copy} "
+            f"(the environment variable JBPE_DATA moves that folder). The cause: {cause}"
+        ) from error
+    if folder is None:
+        raise FileNotFoundError(
+            f"{name} is not a file or folder here, and huggingface.co has none of "
+            f"{', '.join(FILES)} under that name"
+        )
+    return folder
+
+
+def _download(name: str) -> Path | None:
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
+
+    # A download retries for a long time when there is no network. This asks once.
+    with suppress(EntryNotFoundError):
+        get_hf_file_metadata(hf_hub_url(name, FILES[0]), timeout=PATIENCE)
+    folder = None
+    for file in (CONFIG, *FILES):
+        try:
+            path = hf_hub_download(name, file)
+        except LocalEntryNotFoundError:
+            raise  # The network failed.
+        except EntryNotFoundError:
+            continue  # Few repositories have every file.
+        if file in FILES:
+            folder = Path(path).parent
+    return folder

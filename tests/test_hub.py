@@ -1,0 +1,99 @@
+"""Finding a tokenizer's files, against a small hub that the tests serve themselves."""
+
+import hashlib
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from threading import Thread
+
+import pytest
+from huggingface_hub import constants
+
+from jbpe.pretrained import pretrained_folder
+
+PUBLISHED = {"vocab.json": b"{}", "merges.txt": b"a b", "model.safetensors": b"weights"}
+
+
+class Hub(BaseHTTPRequestHandler):
+    def do_HEAD(self):
+        self.server.asked.append(self.path)
+        name, _, file = self.path[1:].partition("/resolve/main/")
+        content = PUBLISHED.get(file, b"") if name == "someone/small" else b""
+        if self.server.down:
+            return content  # The connection closes with no answer.
+        self.send_response(200 if content else 404)
+        if not content:
+            self.send_header("X-Error-Code", "RepoNotFound" if "typo" in name else "EntryNotFound")
+        self.send_header("X-Repo-Commit", "c" * 40)
+        self.send_header("ETag", hashlib.sha256(content).hexdigest())
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        return content
+
+    def do_GET(self):
+        self.wfile.write(self.do_HEAD())
+
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture
+def hub(tmp_path, monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
+        server.asked, server.down = [], False
+        Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        address = f"http://127.0.0.1:{server.server_port}"
+        template = address + "/{repo_id}/resolve/{revision}/{filename}"
+        monkeypatch.setattr(constants, "ENDPOINT", address)
+        monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+        monkeypatch.setattr(constants, "HF_HUB_CACHE", str(tmp_path / "cache"))
+        monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+        monkeypatch.setattr(constants, "HF_HUB_DISABLE_IMPLICIT_TOKEN", True)
+        monkeypatch.setenv("JBPE_DATA", str(tmp_path / "data"))
+        yield server
+        server.shutdown()
+
+
+def test_only_tokenizer_files_are_downloaded_and_only_once(hub):
+    folder = pretrained_folder("someone/small")
+    assert {path.name: path.read_bytes() for path in folder.iterdir()} == {
+        "vocab.json": b"{}",
+        "merges.txt": b"a b",
+    }
+    hub.asked.clear()
+    assert pretrained_folder("someone/small") == folder
+    assert hub.asked == []
+
+
+def test_without_a_network_the_advice_comes_after_one_try_and_works(hub, tmp_path):
+    hub.down = True
+    place = tmp_path / "data" / "someone" / "small"
+    with pytest.raises(FileNotFoundError) as raised:
+        pretrained_folder("someone/small")
+    for fact in ("merges.txt", "https://huggingface.co/someone/small", str(place)):
+        assert fact in str(raised.value)
+    place.mkdir(parents=True)
+    (place / "tokenizer.json").touch()
+    assert pretrained_folder("someone/small") == place
+    assert sum("resolve" in path for path in hub.asked) == 1
+
+
+def test_a_cache_that_another_program_partly_filled_serves_without_a_network(hub):
+    from huggingface_hub import hf_hub_download
+
+    for file in ("vocab.json", "merges.txt"):
+        hf_hub_download("someone/small", file)
+    hub.down = True
+    assert (pretrained_folder("someone/small") / "merges.txt").read_bytes() == b"a b"
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("someone/typo", "Check the spelling"),
+        ("someone/images", "has none of tokenizer.json"),
+        ("no/such/folder", "neither a folder nor a pretrained name"),
+        ("", "neither a folder nor a pretrained name"),
+    ],
+)
+def test_a_wrong_name_says_so(hub, name, cause):
+    with pytest.raises(FileNotFoundError, match=cause):
+        pretrained_folder(name)
