@@ -27,7 +27,7 @@ IdsInput = Annotated[
     str, typer.Argument(metavar="INPUT", help="A file of ids, or - for standard input.")
 ]
 Output = Annotated[
-    str, typer.Argument(metavar="[OUTPUT]", help="The file to write, or - for standard output.")
+    str, typer.Argument(metavar="OUTPUT", help="The file to write, or - for standard output.")
 ]
 Encoding = Annotated[
     str | None,

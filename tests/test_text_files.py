@@ -1,0 +1,53 @@
+import codecs
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jbpe.text_files import decode_text, read_text
+
+TEXT = "Här är\nen uggla 🦉\n"
+
+
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize("codec", ["utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be"])
+def test_a_mark_decides_the_encoding(tmp_path, codec, newline):
+    path = tmp_path / "notes.txt"
+    path.write_text("\ufeff" + TEXT, encoding=codec, newline=newline)
+    assert read_text(path) == read_text(path, "cp1252") == TEXT
+
+
+@given(st.text(st.sampled_from("\ufeff\r\n") | st.characters(min_codepoint=1, codec="utf-8")))
+def test_exact_reading_keeps_every_byte_of_utf8(text):
+    assert decode_text(text.encode(), "notes.txt", exact=True) == text
+
+
+def test_a_few_nuls_are_text():
+    assert decode_text(b"one\0two\0three\0and more\0!", "notes.txt").count("\0") == 4
+
+
+def test_another_encoding_names_the_place_and_the_option():
+    data = "one\r\ntwo\r\ncafé".encode("cp1252")
+    with pytest.raises(ValueError, match="notes.txt, line 3, column 4: byte 0xe9.*--encoding"):
+        decode_text(data, "notes.txt")
+    assert decode_text(data, "notes.txt", "cp1252") == "one\ntwo\ncafé"
+
+
+@pytest.mark.parametrize("codec", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_a_mark_is_not_misread_as_utf8(codec):
+    data = "plain words".encode(codec)
+    with pytest.raises(ValueError, match=f"--encoding {codec}"):
+        decode_text(data, "notes.txt")
+    assert decode_text(data, "notes.txt", codec) == "plain words"
+    assert decode_text(data, "notes.txt", "utf-8").encode() == data
+
+
+def test_cut_off_utf16_names_the_line():
+    with pytest.raises(ValueError, match="line 2, column 2.*damaged"):
+        decode_text((codecs.BOM_UTF16_BE + "a\nbc".encode("utf-16-be"))[:-1], "notes.txt")
+
+
+@pytest.mark.parametrize("name", ["klingon", "base64"])
+def test_an_unknown_encoding_is_named(name):
+    with pytest.raises(ValueError, match=f"'{name}' is not a text encoding"):
+        decode_text(b"abcd", "notes.txt", name)
