@@ -1,0 +1,143 @@
+"""An instructor's changes to the course, in a TOML file with one table for each exercise.
+
+    [02_counting_pairs.merge]
+    points = 5
+
+    [02_counting_pairs.count_triples]
+    file = "triples.py"
+
+The grader is told which file to use. A notebook finds it by its name, `course.toml`.
+"""
+
+import difflib
+import math
+import os
+import sys
+import tomllib
+import traceback
+from ast import literal_eval
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from jbpe.course.catalog import lesson_names, load_lesson
+from jbpe.course.exercise import Exercise, Lesson
+from jbpe.text_files import read_text
+
+FILE_NAME = "course.toml"
+VERSION = 1
+SETTINGS = ("points", "threshold", "file")
+
+
+@dataclass(frozen=True)
+class Config:
+    """The course as one instructor teaches it. `Config()` changes nothing."""
+
+    path: Path | None = None
+    changes: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    """The settings, by lesson and exercise."""
+    _lessons: dict[str, Lesson] = field(default_factory=dict, repr=False)
+
+    @classmethod
+    def read(cls, path: str | os.PathLike[str]) -> "Config":
+        try:
+            changes = tomllib.loads(read_text(path))
+            _validate(changes)
+        except (tomllib.TOMLDecodeError, LookupError) as error:
+            raise ValueError(f"{path}: {error}") from None
+        return cls(Path(path).resolve(), changes)
+
+    @classmethod
+    def near(cls, folder: Path) -> "Config":
+        """What a notebook in `folder` follows: the `course.toml` beside it, or one folder up."""
+        candidates = [place / FILE_NAME for place in (folder, folder.resolve().parent)]
+        return next((cls.read(path) for path in candidates if path.is_file()), cls())
+
+    def lesson(self, name: str) -> Lesson:
+        if name not in self._lessons:
+            lesson = load_lesson(name)
+            exercises = {exercise.name: exercise for exercise in lesson.exercises}
+            for key, settings in self.changes.get(name, {}).items():
+                try:
+                    if "file" in settings:
+                        exercises[key] = _declared_in(self.locate(settings["file"]), key)
+                    _require(key, exercises, "exercise", ' To add one, give file = "NAME.py".')
+                    exercises[key] = _changed(exercises[key], settings)
+                except LookupError as error:
+                    raise ValueError(f"{self.path}: [{name}.{key}]: {error}") from None
+            self._lessons[name] = replace(lesson, exercises=list(exercises.values()))
+        return self._lessons[name]
+
+    def files(self) -> list[str]:
+        """The instructor's own Python files, as the TOML file spells them."""
+        tables = [table for lesson in self.changes.values() for table in lesson.values()]
+        return sorted({table["file"] for table in tables if "file" in table})
+
+    def locate(self, file: str) -> Path:
+        return (self.path or Path()).parent / file
+
+
+def _validate(changes: dict[str, Any]) -> None:
+    if (version := changes.pop("version", VERSION)) != VERSION:
+        raise LookupError(f"it has version {version!r}, and this jbpe reads version {VERSION}")
+    for lesson, exercises in changes.items():
+        _require(lesson, lesson_names(), "lesson")
+        if not isinstance(exercises, dict) or not all(type(t) is dict for t in exercises.values()):
+            raise LookupError(f"settings belong under a heading such as [{lesson}.EXERCISE]")
+        for name, settings in exercises.items():
+            for key, value in settings.items():
+                _require(key, SETTINGS, "setting")
+                if key == "file":
+                    path = Path(str(value))
+                    valid = path.suffix == ".py" and not path.anchor and ".." not in path.parts
+                    wanted = "a .py file in or below this file's folder"
+                else:
+                    valid = type(value) in (int, float) and 0 <= value < math.inf
+                    wanted = "a number, 0 or more, without quotes"
+                if not valid:
+                    raise LookupError(f"[{lesson}.{name}]: {key} is {value!r}; it must be {wanted}")
+
+
+def _require(name: str, known: Collection[str], kind: str, advice: str = "") -> None:
+    if name not in known:
+        close = difflib.get_close_matches(name, known, n=1)
+        help_ = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known)}."
+        raise LookupError(f"there is no {kind} {name!r}. {help_}{advice}")
+
+
+def _changed(exercise: Exercise, settings: dict[str, Any]) -> Exercise:
+    target = exercise.target
+    if "threshold" in settings:
+        if target is None:
+            raise LookupError("this exercise has no threshold")
+        target = replace(target, limit=settings["threshold"])
+    return replace(exercise, points=settings.get("points", exercise.points), target=target)
+
+
+def _declared_in(file: Path, name: str) -> Exercise:
+    # Under this name the file is the project's own code, which an answer must not call.
+    module = ModuleType(f"jbpe.course.added.{file.stem}")
+    module.__file__, sys.modules[module.__name__] = str(file), module
+    source = read_text(file)
+    try:
+        exec(compile(source, file, "exec"), vars(module))
+        found = [e for e in vars(module).values() if isinstance(e, Exercise) and e.name == name]
+        inputs = found[0].inputs() if found else []
+    except Exception as error:
+        frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(file)]
+        where = f"{file.name}, line {frames[-1].lineno}" if frames else file.name
+        raise LookupError(f"{where}: {type(error).__name__}: {error}") from None
+    if not found:
+        raise LookupError(f'{file.name} has no `Exercise(name="{name}", ...)` in a variable')
+    try:
+        usable = all(type(one) is tuple for one in literal_eval(repr(inputs)))
+    except (ValueError, SyntaxError):
+        usable = False
+    if not inputs or not usable:
+        raise LookupError(
+            "`examples` and `cases` must give at least one input, each a tuple of arguments made "
+            'of Python literals, such as (["a", "b"],)'
+        )
+    return found[0]
