@@ -38,6 +38,8 @@ class Model:
     pattern: str | None = None
     """None, a name in `jbpe.split.PATTERNS`, or a regular expression."""
     special_tokens: tuple[str, ...] = ()
+    lstrip_tokens: tuple[str, ...] = ()
+    """The special tokens that swallow the whitespace before them, as RoBERTa's `<mask>` does."""
     extra_tokens: tuple[bytes, ...] = ()
     """Vocabulary entries that no merge makes. They decode, but encoding never gives them."""
     public_ids: np.ndarray | None = None
@@ -47,7 +49,7 @@ class Model:
         plain.check_sizes(base_vocab=self.base_vocab)
         if self.pattern is not None:
             compile_pattern(self.pattern)
-        _check_special_tokens(self.special_tokens)
+        self._check_unmerged_tokens()
         merges = self.merges if np.size(self.merges) else np.zeros((0, 2), int)
         k = len(np.atleast_1d(merges))
         counts = self.counts if np.size(self.counts) else np.zeros(k, int)
@@ -103,6 +105,20 @@ class Model:
         ids = self.to_public[self.first_special :].tolist()
         return dict(zip(self.special_tokens, ids, strict=False))
 
+    def _check_unmerged_tokens(self) -> None:
+        for token in self.special_tokens:
+            if not isinstance(token, str):
+                raise TypeError(f"a special token must be a str, not {token!r}")
+            if not token or to_bytes(token).decode() != token:
+                raise ValueError(f"the special token {token!r} is empty or holds a lone surrogate")
+        for token, times in Counter(self.special_tokens).items():
+            if times > 1:
+                raise ValueError(f"the special token {token!r} is given {times} times")
+        if strays := set(self.lstrip_tokens) - set(self.special_tokens):
+            raise ValueError(f"{strays.pop()!r} swallows whitespace, but is not a special token")
+        if not all(self.extra_tokens):
+            raise ValueError("the vocabulary holds an empty token")
+
     def _check_merges(self) -> None:
         lengths = dict.fromkeys(range(BASE_VOCAB), 1)
         total = 0
@@ -128,13 +144,3 @@ def _table(
     table = table.astype(dtype)
     table.flags.writeable = False
     return table
-
-
-def _check_special_tokens(special_tokens: tuple[str, ...]) -> None:
-    for token, times in Counter(special_tokens).items():
-        if not isinstance(token, str):
-            raise TypeError(f"a special token must be a str, not {token!r}")
-        if not token or to_bytes(token).decode() != token:
-            raise ValueError(f"the special token {token!r} is empty or holds a lone surrogate")
-        if times > 1:
-            raise ValueError(f"the special token {token!r} is given {times} times")

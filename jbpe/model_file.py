@@ -22,6 +22,7 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
     settings = {
         "pattern": model.pattern,
         "special_tokens": model.special_tokens,
+        "lstrip_tokens": model.lstrip_tokens,
         "extra_tokens": [token.hex() for token in model.extra_tokens],
     }
     arrays = merge_columns(model) | {
@@ -102,12 +103,20 @@ def _number(arrays: Arrays, name: str) -> int:
 def _settings(array: np.ndarray) -> dict[str, Any]:
     try:
         match json.loads(array.tobytes()):
-            case {"pattern": pattern, "special_tokens": [*special], "extra_tokens": [*extra]}:
+            case {
+                "pattern": pattern,
+                "special_tokens": [*special],
+                "lstrip_tokens": [*lstrip],
+                "extra_tokens": [*extra],
+            }:
                 return {
                     "pattern": pattern,
                     "special_tokens": tuple(special),
+                    "lstrip_tokens": tuple(lstrip),
                     "extra_tokens": tuple(map(bytes.fromhex, extra)),
                 }
     except (ValueError, TypeError) as error:
         raise ValueError(f"its settings are damaged ({error})") from None
-    raise ValueError("its settings must hold pattern, special_tokens and extra_tokens")
+    raise ValueError(
+        "its settings must hold pattern, special_tokens, lstrip_tokens and extra_tokens"
+    )

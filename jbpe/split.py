@@ -1,6 +1,7 @@
 """Where a text is cut before merging: at special tokens, then into the chunks of a pattern."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from functools import lru_cache
 
 import regex
 
@@ -24,19 +25,21 @@ def split(text: str, pattern: str | None) -> list[str]:
     >>> split("a1, b22", r"\d*")
     ['a', '1', ', b', '22']
     """
-    if pattern is None:
-        return [text] if text else []
-    compiled = compile_pattern(pattern)
-    if not compiled.groups:  # Otherwise `findall` gives the groups, not the matches.
-        matches = compiled.findall(text)
-        if "".join(matches) == text:
-            return list(filter(None, matches))
-    cuts = {0, len(text)}
-    for match in compiled.finditer(text):
-        if match.start() < match.end():
-            cuts.update(match.span())
-    edges = sorted(cuts)
-    return [text[start:end] for start, end in zip(edges, edges[1:], strict=False)]
+    return list(iter_chunks(text, pattern))
+
+
+def iter_chunks(text: str, pattern: str | None) -> Iterator[str]:
+    """The chunks of `split` one at a time, for texts whose chunks would not fit in memory."""
+    done = 0
+    for match in () if pattern is None else compile_pattern(pattern).finditer(text):
+        start, end = match.span()
+        if done <= start < end:
+            if done < start:
+                yield text[done:start]
+            yield text[start:end]
+            done = end
+    if done < len(text):
+        yield text[done:]
 
 
 def cut_at_special_tokens(text: str, special_tokens: Collection[str]) -> list[str]:
@@ -49,8 +52,7 @@ def cut_at_special_tokens(text: str, special_tokens: Collection[str]) -> list[st
     """
     if not special_tokens:
         return [text]
-    longest_first = sorted(special_tokens, key=len, reverse=True)
-    return regex.split(f"({'|'.join(map(regex.escape, longest_first))})", text)
+    return _any_of(frozenset(special_tokens)).split(text)
 
 
 def compile_pattern(pattern: str) -> "regex.Pattern[str]":
@@ -59,10 +61,24 @@ def compile_pattern(pattern: str) -> "regex.Pattern[str]":
         raise TypeError(
             f'pattern must be None, "gpt2", "gpt4" or a regex in a str, not {pattern!r}'
         )
+    return _compile(pattern)
+
+
+@lru_cache
+def _compile(pattern: str) -> "regex.Pattern[str]":
     if pattern not in PATTERNS and regex.fullmatch(r"[A-Za-z][\w-]*", pattern):
         # As a regex it would match that one word, so it is a mistyped name.
         raise ValueError(f'no pattern is named {pattern!r}: use "gpt2", "gpt4" or a regex')
     try:
-        return regex.compile(PATTERNS.get(pattern, pattern))
+        compiled = regex.compile(PATTERNS.get(pattern, pattern))
     except regex.error as error:
         raise ValueError(f"pattern {pattern!r} is not a valid regex: {error}") from None
+    if compiled.flags & regex.REVERSE:
+        raise ValueError(f"pattern {pattern!r} searches backwards, which is not supported")
+    return compiled
+
+
+@lru_cache
+def _any_of(tokens: frozenset[str]) -> "regex.Pattern[str]":
+    longest_first = sorted(tokens, key=len, reverse=True)
+    return regex.compile(f"({'|'.join(map(regex.escape, longest_first))})")
