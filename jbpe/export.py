@@ -100,7 +100,7 @@ def _check_special_tokens_for_tiktoken(model: Model) -> None:
             raise ValueError(
                 f"the special token {longer!r} starts with {shorter!r}, and it may take the shorter"
             )
-    for token in getattr(model, "lstrip_tokens", ()):
+    for token in model.lstrip_tokens:
         raise ValueError(f"it cannot make {token!r} swallow the whitespace before it")
 
 
@@ -117,7 +117,7 @@ def _tokenizer_json(model: Model) -> dict[str, Any]:
                 "id": token_id,
                 "content": token,
                 "special": True,
-                "lstrip": token in getattr(model, "lstrip_tokens", ()),
+                "lstrip": token in model.lstrip_tokens,
                 "rstrip": False,
                 "single_word": False,
                 "normalized": False,

@@ -179,7 +179,7 @@ def _model(
         merges=np.array(merges),
         pattern=pattern,
         special_tokens=tuple(special),
-        # LSTRIP
+        lstrip_tokens=lstrip,
         extra_tokens=tuple(map(_extra_bytes, extra)),
         public_ids=np.array([vocab[token] for token in (*internal, *special, *extra)]),
     )

@@ -96,7 +96,7 @@ def read_tokens(path: str | os.PathLike[str]) -> list[bytes]:
         header, *lines = (line.strip() for line in read_text(path).strip().split("\n"))
     except ValueError:
         raise ValueError(f"{foreign}: it is not text in UTF-8") from None
-    if not header.startswith(_HEADER):
+    if not re.fullmatch(f"{_HEADER}[0-9]+", header):
         raise ValueError(f"{foreign}: it does not start with {_HEADER + str(FORMAT)!r}")
     if header != f"{_HEADER}{FORMAT}":
         raise ValueError(
