@@ -1,20 +1,39 @@
-"""Learn merges from distinct chunks and their weights."""
+"""The fast trainer: the merges of `jbpe.plain.train`, many to a round, touching only what changes.
 
-from collections.abc import Callable
+`rounds` chooses the pairs, `records` knows where they occur and keeps the counts, and `linked`
+merges them in jitted JAX.
+"""
+
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from jbpe.constants import BASE_VOCAB
+from jbpe.fast.linked import BUCKETS, NO_TOKEN, Changes, LinkedText
+from jbpe.fast.records import RADIX, Records
+from jbpe.fast.rounds import Pool
 from jbpe.plain import check_sizes
+
+MAX_TOKENS = BUCKETS[-1] - 1
+"""The most tokens that the distinct chunks may hold together."""
+
+MAX_LENGTH = 2**31 - 1
+"""The most tokens in a text, repeated chunks included. No count can then overflow an int32."""
+
+SORT_SIZE = 2**19
+"""About how many pairs the first count sorts at a time, to save memory and to heed Ctrl-C."""
 
 
 class Learned(NamedTuple):
     """What training found."""
 
     merges: np.ndarray
+    """uint32[k, 2]: the left and right token of each merge, in order."""
     counts: np.ndarray
+    """int32[k]: the count that each pair had when it won."""
     final_length: int
+    """How many tokens are left, repeated chunks included."""
 
 
 def learn_merges(
@@ -25,43 +44,85 @@ def learn_merges(
     base_vocab: int = BASE_VOCAB,
     on_progress: Callable[[int], object] | None = None,
 ) -> Learned:
-    """Learn up to `num_merges` merges from chunks laid end to end in `tokens`."""
+    """Learn up to `num_merges` merges from chunks that are laid end to end in `tokens`.
+
+    Chunk `i` has `lengths[i]` tokens and occurs `weights[i]` times. After each round,
+    `on_progress` is called with the number of merges so far.
+
+    >>> learned = learn_merges(np.array(list(b"aaabdaaabac")), np.array([11]), np.array([1]), 5)
+    >>> learned.merges.tolist(), learned.counts.tolist(), learned.final_length
+    ([[97, 97], [97, 98], [256, 257]], [4, 2, 2], 5)
+    """
     check_sizes(num_merges, base_vocab)
-    tokens = np.array(tokens, np.int64)
-    lengths, weights = np.asarray(lengths, np.int64), np.asarray(weights, np.int64)
-    if lengths @ weights.astype(float) >= 2**31:
-        raise ValueError("the text has 2^31 tokens or more, which would overflow the counts")
-    chunk = np.repeat(np.arange(len(lengths)), lengths)
-    merges: list[tuple[int, int]] = []
+    tokens, lengths, weights = np.asarray(tokens), np.asarray(lengths, int), np.asarray(weights)
+    num_merges, base_vocab = min(int(num_merges), len(tokens)), int(base_vocab)
+    length = _checked_length(tokens, lengths, weights)
+    _check_ids(tokens, num_merges, base_vocab)
+
+    text = LinkedText(tokens, lengths)
+    records = Records(np.append(0, weights).astype(np.int32).repeat(np.append(1, lengths)))
+    for pairs in _first_pairs(tokens, lengths):
+        records.update(pairs)
+    pool = Pool(records)
+
+    winners: list[int] = []
     counts: list[int] = []
-    while len(merges) < num_merges:
-        at = np.flatnonzero(chunk[:-1] == chunk[1:])
-        keys, record = np.unique(tokens[at] << 32 | tokens[at + 1], return_inverse=True)
-        totals = np.bincount(record, weights[chunk[at]]).astype(np.int64)
-        new_id = np.zeros(len(keys), np.int64)
-        lefts, rights = set(), set()
-        for best in np.argsort(-totals, kind="stable")[: num_merges - len(merges)]:
-            left, right = divmod(int(keys[best]), 2**32)
-            if totals[best] < 2 or left in rights or right in lefts:
-                break
-            new_id[best] = base_vocab + len(merges)
-            merges.append((left, right))
-            counts.append(totals[best])
-            lefts.add(left)
-            rights.add(right)
-            if left == right:
-                break
-        if not lefts:
-            break
-        sites, ids = at[new_id[record] > 0], new_id[record][new_id[record] > 0]
-        run_start = np.maximum.accumulate(np.where(np.diff(sites, prepend=-2) > 1, sites, 0))
-        free = (sites - run_start) % 2 == 0
-        tokens[sites[free]] = ids[free]
-        tokens, chunk = np.delete(tokens, sites[free] + 1), np.delete(chunk, sites[free] + 1)
+    while len(chosen := pool.next_round(num_merges - len(winners))):
+        sites, which = records.sites(chosen)
+        left, right = divmod(int(records.pair[chosen[-1]]), RADIX)
+        if left == right:  # the only kind of pair in a round whose occurrences can overlap
+            merges = np.ones(len(sites), bool)
+            merges[which == len(chosen) - 1] = ~text.skipped(sites[which == len(chosen) - 1])
+            sites, which = sites[merges], which[merges]
+        new_ids = base_vocab + len(winners) + which
+        winners += chosen.tolist()
+        counts += records.count[chosen].tolist()
+        length -= int(records.weight[sites].sum())
+        records.update(text.merge(sites, new_ids))
         if on_progress:
-            on_progress(len(merges))
-    return Learned(
-        np.array(merges, np.uint32).reshape(-1, 2),
-        np.array(counts, np.int32),
-        int(weights[chunk].sum()),
-    )
+            on_progress(len(winners))
+
+    table = np.stack(np.divmod(records.pair[winners], RADIX), axis=1)
+    return Learned(table.astype(np.uint32), np.array(counts, np.int32), length)
+
+
+def _first_pairs(tokens: np.ndarray, lengths: np.ndarray) -> Iterator[Changes]:
+    """The pairs of the text before any merge, in groups that keep equal pairs together."""
+    left = tokens.astype(np.int32)
+    right = np.roll(left, -1)
+    right[lengths[lengths > 0].cumsum() - 1] = NO_TOKEN
+    groups = len(tokens) // SORT_SIZE + 1
+    group = ((31 * left + right) % groups).astype(np.min_scalar_type(groups))
+    for number in range(groups):
+        at = (group == number).nonzero()[0]
+        yield Changes(at + 1, left[at], right[at])
+
+
+def _checked_length(tokens: np.ndarray, lengths: np.ndarray, weights: np.ndarray) -> int:
+    """The number of tokens in the whole text, which must be within the limits."""
+    if lengths.shape != weights.shape or lengths.sum() != len(tokens):
+        raise ValueError("each chunk needs a length and a weight, and the lengths must fit tokens")
+    if (lengths < 0).any() or (weights < 0).any():
+        raise ValueError("a chunk's length and weight must not be negative")
+    if len(tokens) > MAX_TOKENS:
+        raise ValueError(
+            f"the distinct chunks of the text hold {len(tokens):,} tokens, and training takes at "
+            f"most {MAX_TOKENS:,}. Split it with a pattern such as 'gpt2', or train on a sample."
+        )
+    length = int((lengths * weights.astype(float)).sum())  # floats cannot wrap around
+    if length > MAX_LENGTH:
+        raise ValueError(
+            f"the text holds {length:,} tokens, and training takes at most {MAX_LENGTH:,} so that "
+            "no count overflows. Train on a sample."
+        )
+    return length
+
+
+def _check_ids(tokens: np.ndarray, num_merges: int, base_vocab: int) -> None:
+    if base_vocab + num_merges > RADIX:
+        raise ValueError(
+            f"the vocabulary could reach {base_vocab + num_merges:,} tokens, and training makes at "
+            f"most {RADIX:,}. Ask for fewer merges or a smaller base_vocab."
+        )
+    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < base_vocab:
+        raise ValueError(f"tokens must be ids from 0 to {base_vocab - 1}, below base_vocab")

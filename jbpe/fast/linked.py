@@ -1,0 +1,134 @@
+"""The text in training: a linked list of tokens that jitted JAX merges in place.
+
+A token never moves. A merge writes the new id over its left token and links past its right one,
+so its cost does not depend on the length of the text. A *site* is the position of that left token.
+"""
+
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from jbpe.pairs import resolve_skip_mask
+
+EDGE = 0
+"""The position beyond both ends of every chunk. The text itself starts at position 1."""
+
+NO_TOKEN = -1
+"""The token at `EDGE`."""
+
+BLOCK = 1024
+"""Sites per jitted call. One fixed size means one compiled program."""
+
+BUCKETS = (2**18, 2**21, 2**23, 2**25, 2**27)
+"""The lengths that the list is padded to. JAX compiles once for each."""
+
+
+class Links(NamedTuple):
+    """At each position, the token and the positions of its neighbours: int32[bucket] each."""
+
+    token: Array
+    before: Array
+    after: Array
+
+
+class Changes(NamedTuple):
+    """The pair that now starts at each position: int32[m] each. Only `EDGE` may be listed twice.
+
+    Where no pair starts any more, `right` is `NO_TOKEN`.
+    """
+
+    position: np.ndarray
+    left: np.ndarray
+    right: np.ndarray
+
+
+class LinkedText:
+    """Chunks of tokens, laid end to end, in which no link crosses from one chunk to the next.
+
+    >>> text = LinkedText(np.array([7, 7, 7, 3]), lengths=np.array([4]))
+    >>> text.skipped(np.array([1, 2])).tolist()
+    [False, True]
+    >>> changes = text.merge(np.array([1]), new_ids=np.array([9]))
+    >>> np.transpose(changes).tolist()  # (9, 7) starts at position 1, and nothing at position 2
+    [[0, -1, -1], [1, 9, 7], [2, 7, -1]]
+    """
+
+    def __init__(self, tokens: np.ndarray, lengths: np.ndarray) -> None:
+        n = len(tokens)
+        token, before, after = np.zeros((3, min(size for size in BUCKETS if size > n)), np.int32)
+        token[EDGE], token[1 : n + 1] = NO_TOKEN, tokens
+        before[1 : n + 1] = np.arange(n, dtype=np.int32)
+        after[1 : n + 1] = before[1 : n + 1] + 2
+        last = np.cumsum(lengths)
+        after[last] = before[last[last < n] + 1] = EDGE
+        self.links = Links(*jax.device_put((token, before, after)))
+
+    def skipped(self, sites: np.ndarray) -> np.ndarray:
+        """The ascending sites whose token the merge before would take: int[m] -> bool[m]."""
+        followers = np.concatenate([_after(self.links, block) for block in _blocks(sites, EDGE)])
+        overlaps_next = followers[: len(sites) - 1] == sites[1:]
+        skip = np.zeros(len(sites) + BLOCK, bool)
+        if overlaps_next.any():
+            # Each block starts on the last site of the block before, which hands on its skip flag.
+            for start in range(0, len(overlaps_next), BLOCK - 1):
+                block = _blocks(overlaps_next[start : start + BLOCK], False)[0]
+                block[0] &= ~skip[start]
+                skip[start : start + BLOCK] |= np.asarray(_skip_mask(block))
+        return skip[: len(sites)]
+
+    def merge(self, sites: np.ndarray, new_ids: np.ndarray) -> Changes:
+        """Merge at ascending sites that do not overlap: int[m], int[m] -> 3m changes."""
+        reports = []
+        for block in zip(_blocks(sites, EDGE), _blocks(new_ids, NO_TOKEN), strict=True):
+            self.links, report = _merge_block(self.links, *block)
+            reports.append(report)
+        changes = np.concatenate(reports, axis=1)[:, : len(sites)]
+        # Two sites side by side both report the pair between them. Keep the later report: it
+        # saw both new tokens, even if the two fell in different blocks.
+        repeated = (changes[0, 1:, 0] == sites[:-1]).nonzero()[0]
+        changes[0, repeated, 1], changes[2, repeated, 1] = EDGE, NO_TOKEN
+        return Changes(*changes.reshape(3, -1))
+
+
+@partial(jax.jit, donate_argnums=0)
+def _merge_block(links: Links, sites: Array, new_ids: Array) -> tuple[Links, Array]:
+    """Merge at `sites` (int32[BLOCK]), and report three changes for each: int32[3, BLOCK, 3].
+
+    Donating `links` lets JAX update the arrays in place, where it would otherwise copy them.
+    """
+    taken = _get(links.after, sites)
+    beyond = _get(links.after, taken)
+    token = _set(links.token, sites, new_ids)
+    before = _set(links.before, beyond, sites)
+    after = _set(_set(links.after, sites, beyond), taken, EDGE)
+    changed = jnp.stack([_get(before, sites), sites, taken], axis=1)
+    report = jnp.stack([changed, _get(token, changed), _get(token, _get(after, changed))])
+    return Links(token, before, after), report
+
+
+@jax.jit
+def _after(links: Links, sites: Array) -> Array:
+    return _get(links.after, sites)
+
+
+_skip_mask = jax.jit(resolve_skip_mask)
+
+
+def _get(array: Array, positions: Array) -> Array:
+    """`array[positions]`, less the index checks, which cost more than the lookup itself."""
+    return array.at[positions].get(mode="promise_in_bounds", wrap_negative_indices=False)
+
+
+def _set(array: Array, positions: Array, values: Array | int) -> Array:
+    return array.at[positions].set(values, mode="promise_in_bounds", wrap_negative_indices=False)
+
+
+def _blocks(values: np.ndarray, padding: int) -> np.ndarray:
+    """`values` in rows of `BLOCK`, the last one padded: int[m] -> int32[rows, BLOCK]."""
+    padded = np.full(-(-len(values) // BLOCK) * BLOCK, padding, np.int32)
+    padded[: len(values)] = values
+    return padded.reshape(-1, BLOCK)
