@@ -86,6 +86,11 @@ class Model:
         return self.public_ids
 
     @cached_property
+    def public_merges(self) -> plain.Merges:
+        """The left and right public id of each merge."""
+        return [(left, right) for left, right in self.to_public[self.merges].tolist()]
+
+    @cached_property
     def vocab(self) -> plain.Vocab:
         """The bytes of each public id, in order of id."""
         internal = plain.vocab_from(self.merges.tolist(), self.base_vocab)

@@ -2,23 +2,23 @@
 
 import os
 import time
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, Self
 
 import jax
-import numpy as np
 from jax import Array
-from jax.typing import ArrayLike
 from tqdm import tqdm
 
 from jbpe import plain
-from jbpe.constants import BASE_VOCAB, PAD_ID
-from jbpe.encode import bpe_encode_raw
+from jbpe.constants import BASE_VOCAB
+from jbpe.fast.corpus import count_chunks
+from jbpe.fast.decoder import Decoder, Ids
+from jbpe.fast.encoder import Encoder
+from jbpe.fast.trainer import learn_merges
 from jbpe.model import Model
 from jbpe.model_file import merge_columns, read_model, write_model
-from jbpe.split import cut_at_special_tokens, split
+from jbpe.split import cut_at_special_tokens
 from jbpe.text import to_bytes
 
 if TYPE_CHECKING:
@@ -70,90 +70,74 @@ class BPETokenizer:
             base_vocab=base_vocab, pattern=pattern, special_tokens=tuple(special_tokens)
         )
         self._ready = False
+        self._encoder: Encoder | None = None
+        self._decoder: Decoder | None = None
 
     def train(
         self, text: str | Iterable[str], num_merges: int, verbose: bool = False
     ) -> TrainStats:
-        """Learn up to `num_merges` merges from a text or documents, in place of any earlier ones."""
-        from jbpe.fast.trainer import learn_merges
+        """Learn up to `num_merges` merges from a text, or from an iterable of documents.
 
+        They replace any earlier merges. After an error or Ctrl-C the tokenizer is as it was.
+        """
         started = time.perf_counter()
         plain.check_sizes(num_merges)
-        weights = Counter(
-            to_bytes(chunk)
-            for document in ([text] if isinstance(text, str | bytes) else text)
-            for part in cut_at_special_tokens(to_bytes(document).decode(), self.special_tokens)[::2]
-            for chunk in split(part, self.pattern)
+        parts = (
+            part
+            for document in _documents(text)
+            for part in cut_at_special_tokens(document, self.special_tokens)[::2]
         )
-        with tqdm(total=num_merges, unit="merge", disable=not verbose) as bar:
-            learned = learn_merges(
-                np.frombuffer(b"".join(weights), np.uint8).astype(np.uint32),
-                np.array([len(chunk) for chunk in weights], np.int64),
-                np.array(list(weights.values()), np.int64),
-                num_merges,
+        with tqdm(desc="training", total=num_merges, unit=" merges", disable=not verbose) as bar:
+            chunks, weights = count_chunks(parts, self.pattern)
+            merges, counts, final_length = learn_merges(
+                chunks.values,
+                chunks.lengths,
+                weights,
+                int(num_merges),
                 self.base_vocab,
-                lambda done: bar.update(done - bar.n),
+                on_progress=lambda done: bar.update(done - bar.n),
             )
-        self._model = replace(
-            self._model,
-            merges=learned.merges,
-            counts=learned.counts,
-            extra_tokens=(),
-            public_ids=None,
-        )
-        self._ready = True
-        size = sum(len(chunk) * weight for chunk, weight in weights.items())
-        final = int(learned.final_length)
+        model = replace(self._model, merges=merges, counts=counts, extra_tokens=(), public_ids=None)
+        length = int(chunks.lengths @ weights)
         stats = TrainStats(
-            time.perf_counter() - started,
-            size,
-            final,
-            size / final if final else 1.0,
-            self.vocab_size,
+            train_seconds=time.perf_counter() - started,
+            original_length=length,
+            final_effective_length=final_length,
+            compression_ratio=length / final_length if length else 1.0,
+            final_vocab_size=model.vocab_size,
         )
         if verbose:
-            print(_report(stats, len(learned.merges), num_merges))
+            print(_report(stats, len(merges), num_merges))
+        self._adopt(model)
         return stats
 
     def encode(self, text: str, allowed_special: AllowedSpecial = ()) -> Array:
         """The ids of `text`, as uint32[n]. A special token is ordinary text unless allowed."""
-        model = self._trained()
-        allowed = self.special_tokens if allowed_special == "all" else list(allowed_special)
-        ids: list[int] = []
-        for i, part in enumerate(cut_at_special_tokens(to_bytes(text).decode(), allowed)):
-            if i % 2:
-                ids.append(model.first_special + model.special_tokens.index(part))
-            else:
-                for chunk in split(part, self.pattern):
-                    ids += [*to_bytes(chunk), int(PAD_ID) - 1]
-        padded = np.full(max(256, 1 << len(ids).bit_length()), PAD_ID)
-        padded[: len(ids)] = ids
-        merged = np.asarray(bpe_encode_raw(padded, self.a_arr, self.b_arr, self.id_arr))
-        return jax.device_put(model.to_public[merged[merged < PAD_ID - 1]])
+        return self.encode_batch([text], allowed_special)[0]
 
     def encode_batch(
         self, texts: Iterable[str], allowed_special: AllowedSpecial = ()
     ) -> list[Array]:
-        """What `encode` gives for each of `texts`."""
-        return [self.encode(text, allowed_special) for text in texts]
+        """What `encode` gives for each of `texts`, but sooner: they share the work."""
+        if isinstance(texts, str):
+            raise TypeError("encode_batch takes a list of texts: use encode for a single str")
+        self._encoder = self._encoder or Encoder(self._trained())
+        ids = self._encoder.encode(_documents(texts), self._allowed(allowed_special))
+        return jax.device_put(ids)
 
-    def decode(self, tokens: ArrayLike | Iterable[int]) -> str:
+    def decode(self, tokens: Ids) -> str:
         """The text that `tokens` spell. Bytes that are not valid UTF-8 become U+FFFD."""
         return self.decode_bytes(tokens).decode(errors="replace")
 
-    def decode_bytes(self, tokens: ArrayLike | Iterable[int]) -> bytes:
+    def decode_bytes(self, tokens: Ids) -> bytes:
         """The bytes that `tokens` spell."""
-        vocab = self.vocab
-        try:
-            return b"".join(vocab[i] for i in np.asarray(tokens).tolist())
-        except KeyError as error:
-            raise ValueError(f"id {error.args[0]} is not in the vocabulary") from None
+        self._decoder = self._decoder or Decoder(self._trained())
+        return self._decoder.decode(tokens)
 
     @property
     def merges(self) -> plain.Merges:
         """The left and right id of each merge, in the order learned."""
-        model = self._trained()
-        return [(left, right) for left, right in model.to_public[model.merges].tolist()]
+        return list(self._trained().public_merges)
 
     @property
     def vocab(self) -> plain.Vocab:
@@ -221,8 +205,12 @@ class BPETokenizer:
     @classmethod
     def _from_model(cls, model: Model) -> Self:
         tokenizer = cls()
-        tokenizer._model, tokenizer._ready = model, True
+        tokenizer._adopt(model)
         return tokenizer
+
+    def _adopt(self, model: Model) -> None:
+        # One call, so that Ctrl-C cannot leave the new model beside the old model's tables.
+        vars(self).update(_model=model, _ready=True, _encoder=None, _decoder=None)
 
     def _trained(self) -> Model:
         if not self._ready:
@@ -232,8 +220,32 @@ class BPETokenizer:
             )
         return self._model
 
+    def _allowed(self, allowed_special: AllowedSpecial) -> frozenset[str]:
+        if isinstance(allowed_special, str) and allowed_special == "all":
+            return frozenset(self.special_tokens)
+        if isinstance(allowed_special, str) or not isinstance(allowed_special, Iterable):
+            raise TypeError(
+                f'allowed_special must be "all" or a set of tokens, not {allowed_special!r}'
+            )
+        allowed = frozenset(allowed_special)
+        if unknown := allowed.difference(self.special_tokens):
+            raise ValueError(
+                f"{min(map(repr, unknown))} is not among this tokenizer's special tokens, "
+                f"{list(self.special_tokens)}"
+            )
+        return allowed
+
     def _column(self, name: str) -> Array | None:
         return jax.device_put(merge_columns(self._model)[name]) if self._ready else None
+
+
+def _documents(texts: str | Iterable[str]) -> Iterator[str]:
+    """Each document in turn. A str is one document."""
+    is_one = isinstance(texts, str | bytes | bytearray) or not isinstance(texts, Iterable)
+    for document in [texts] if is_one else texts:
+        if not isinstance(document, str):
+            to_bytes(document)  # Raises the TypeError that says what to do.
+        yield document
 
 
 def _report(stats: TrainStats, learned: int, asked: int) -> str:

@@ -1,0 +1,152 @@
+"""The "gpt2" and "gpt4" splits without a regex engine.
+
+Whether a character starts a chunk follows from the classes of a few neighbours, so NumPy can
+decide it for all characters at once. Tests hold each rule to the pattern in `jbpe.split`.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+
+import numpy as np
+import regex
+
+from jbpe.fast.markers import GAP
+from jbpe.fast.ragged import Ragged
+
+_CUT = regex.compile(r"\p{L}(?=[^\p{L}\p{Cs}])|\p{N}(?=[^\p{N}\p{Cs}])")
+"""The end of a word or number. Neither pattern looks across it. (`Cs` is half a character.)"""
+
+
+def split_bytes(data: bytes, pattern: str) -> Ragged:
+    r"""The chunks of UTF-8 `data`. Each GAP is a chunk, and the text beside it ends there.
+
+    >>> split_bytes("I'll go né\n".encode(), "gpt2").edges.tolist()
+    [0, 1, 4, 7, 11, 12]
+    """
+    # The GAPs added here let the rules look ahead, and `np.roll` wraps one round to the front.
+    padded = np.frombuffer(data + bytes([GAP] * 3), np.uint8)
+    if data.replace(bytes([GAP]), b"").isascii():
+        starts = RULES[pattern](padded)
+    else:
+        begins_character = (padded & 0xC0) != 0x80
+        starts = np.zeros(len(padded), bool)
+        starts[begins_character] = RULES[pattern](_as_ascii(padded, begins_character))
+    return Ragged(padded[: len(data)], np.flatnonzero(starts[: len(data) + 1]))
+
+
+def cut_safely(text: str, size: int) -> Iterator[str]:
+    """`text` in pieces of about `size` characters, which split just as the whole text does.
+
+    >>> list(cut_safely("one two three", 4))
+    ['one two', ' three']
+    """
+    start = 0
+    while len(text) > start + size and (cut := _CUT.search(text, start + size)):
+        yield text[start : cut.end()]
+        start = cut.end()
+    yield text[start:]
+
+
+def gpt2_starts(chars: np.ndarray) -> np.ndarray:
+    """The characters that start a chunk: uint8[n] -> bool[n]."""
+    letter, number, space, other, gap = _classes(chars)
+    visible = ~(space | gap)
+    starts = _first(letter) | _first(number) | _first(space) | _first(other) | gap
+    # The last whitespace before a word leaves its run. If it is a blank, it joins the word.
+    starts |= space & _next(visible)
+    starts &= ~(visible & _previous(chars == ord(" ")))
+    _mark_contractions(starts, chars, chars)
+    return starts
+
+
+def gpt4_starts(chars: np.ndarray) -> np.ndarray:
+    """The characters that start a chunk: uint8[n] -> bool[n]."""
+    letter, number, space, other, gap = _classes(chars)
+    visible = ~(space | gap)
+    newline = (chars == ord("\n")) | (chars == ord("\r"))
+    inline = space & ~newline
+    starts = _first(space) | gap | (_first(other) & ~_previous(chars == ord(" ")))
+    # Before a word, whitespace is cut after its last newline and before its last character.
+    begin, end = _runs(inline)
+    starts[begin[visible[end]]] = starts[end[visible[end]] - 1] = True
+    # Newlines stay with the punctuation before them.
+    begin, end = _runs(newline)
+    starts[begin[other[begin - 1]]] = False
+    starts[end[other[begin - 1]]] = True
+    # Letters join one character before them, if that character begins a chunk.
+    starts |= _first(letter) & ~_previous(starts & (inline | other))
+    # Digits go in threes.
+    digits = np.flatnonzero(number)
+    begin, end = _runs(number)
+    starts[digits[(digits - np.repeat(begin, end - begin)) % 3 == 0]] = True
+    _mark_contractions(starts, chars, chars | 0x20)  # That bit makes a letter lower case.
+    return starts
+
+
+RULES: dict[str | None, Callable[[np.ndarray], np.ndarray]] = {
+    "gpt2": gpt2_starts,
+    "gpt4": gpt4_starts,
+}
+
+
+def _mark_contractions(starts: np.ndarray, chars: np.ndarray, spelling: np.ndarray) -> None:
+    """Where an apostrophe starts a chunk, make the chunk end after a suffix such as `ll`."""
+    apostrophes = np.flatnonzero(starts & (chars == ord("'")))
+    for suffix in (b"s", b"d", b"m", b"t", b"ll", b"ve", b"re"):
+        at = apostrophes
+        for offset, letter in enumerate(suffix, 1):
+            at = at[spelling[at + offset] == letter]
+        starts[at + 1] = False
+        starts[at + 1 + len(suffix)] = True
+
+
+def _classes(chars: np.ndarray) -> tuple[np.ndarray, ...]:
+    letter = _between(chars | 0x20, "a", "z")
+    number = _between(chars, "0", "9")
+    space = _between(chars, "\t", "\r") | (chars == ord(" "))
+    gap = chars == GAP
+    return letter, number, space, ~(letter | number | space | gap), gap
+
+
+def _as_ascii(data: np.ndarray, begins_character: np.ndarray) -> np.ndarray:
+    """One byte per character: itself if ASCII, or else an ASCII character of the same class."""
+    chars = data[begins_character]
+    wide = data[(data >= 0x80) & (data != GAP)].tobytes().decode()
+    code_points = np.frombuffer(wide.encode("utf-32-le"), "<u4")
+    chars[(chars >= 0x80) & (chars != GAP)] = _ascii_doubles().take(code_points)
+    return chars
+
+
+@cache
+def _ascii_doubles() -> np.ndarray:
+    """uint8[code point]. The classes come from `regex`, so both know the same Unicode version."""
+    doubles = np.full(sys.maxunicode + 1, ord("!"), np.uint8)
+    every = np.arange(len(doubles), dtype="<u4").tobytes().decode("utf-32-le", "replace")
+    for members, double in ((r"\p{L}+", "x"), (r"\p{N}+", "0"), (r"\s+", "\t"), ("ſ", "S")):
+        for run in regex.finditer(members, every):  # Ignoring case, the long "ſ" is an "s".
+            doubles[run.start() : run.end()] = ord(double)
+    return doubles
+
+
+def _between(chars: np.ndarray, low: str, high: str) -> np.ndarray:
+    return (chars >= ord(low)) & (chars <= ord(high))
+
+
+def _previous(mask: np.ndarray) -> np.ndarray:
+    return np.roll(mask, 1)
+
+
+def _next(mask: np.ndarray) -> np.ndarray:
+    return np.roll(mask, -1)
+
+
+def _first(mask: np.ndarray) -> np.ndarray:
+    """The first position of each run of True."""
+    return mask & ~_previous(mask)
+
+
+def _runs(mask: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each run of True begins, and the position after its end."""
+    changes = np.flatnonzero(mask != _previous(mask))
+    return changes[::2], changes[1::2]

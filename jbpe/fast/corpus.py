@@ -1,0 +1,61 @@
+"""Boil a training text down to its distinct chunks and their weights."""
+
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from jbpe.fast.distinct import distinct
+from jbpe.fast.markers import GAP
+from jbpe.fast.ragged import Ragged
+from jbpe.fast.slabs import SLAB_BYTES, distinct_by_slab
+from jbpe.fast.trainer import MAX_LENGTH, MAX_TOKENS
+
+
+class Counted(NamedTuple):
+    """Distinct chunks, and how often each occurs."""
+
+    chunks: Ragged
+    weights: np.ndarray
+
+
+def count_chunks(parts: Iterable[str], pattern: str | None) -> Counted:
+    """The distinct chunks of all `parts`. Memory grows with those, and not with the text.
+
+    >>> chunks, weights = count_chunks(["ho ho", "hi ho"], "gpt2")
+    >>> sorted(zip(chunks.lengths.tolist(), weights.tolist()))
+    [(2, 1), (2, 1), (3, 2)]
+    """
+    tallies = [Counted(Ragged.from_bytes([]), np.zeros(0, np.int64))]
+    waiting = 0
+    for chunks, which in distinct_by_slab(_within_limit(parts), pattern):
+        tallies.append(Counted(chunks, np.bincount(which)))
+        waiting += len(chunks.values)
+        if waiting > max(8 * SLAB_BYTES, len(tallies[0].chunks.values)):
+            tallies, waiting = [_add_up(tallies)], 0
+    return _add_up(tallies)
+
+
+def _within_limit(parts: Iterable[str]) -> Iterator[str]:
+    """Refuse too long a text while reading it, not after the work of splitting it."""
+    characters = 0
+    for part in parts:
+        characters += len(part)
+        if characters > MAX_LENGTH:
+            raise ValueError(
+                f"the text passes the limit of {MAX_LENGTH:,} bytes: train on a sample"
+            )
+        yield part
+
+
+def _add_up(tallies: list[Counted]) -> Counted:
+    chunks, which = distinct(Ragged.concatenate([tally.chunks for tally in tallies]))
+    weights = np.zeros(len(chunks), np.int64)
+    np.add.at(weights, which, np.concatenate([tally.weights for tally in tallies]))
+    text = np.flatnonzero(chunks.values[chunks.edges[:-1]] != GAP)
+    if chunks.lengths[text].sum() > MAX_TOKENS:
+        raise ValueError(
+            f"the distinct chunks of the text pass the limit of {MAX_TOKENS:,} bytes: "
+            'use a pattern such as "gpt2", or train on a sample'
+        )
+    return Counted(chunks.take(text), weights[text])

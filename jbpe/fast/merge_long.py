@@ -1,0 +1,127 @@
+"""Encode many chunks, or a long one, touching only the places that merge.
+
+The tokens stay where they are, in a linked list. In each round NumPy lists the sites: the pairs
+at the lowest level of their chunk. Jitted JAX merges them, a block of sites at a time.
+"""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array
+
+from jbpe.constants import PAD_ID
+from jbpe.fast.lookup import NO_MERGE, MergeTable, look_up, read
+from jbpe.fast.markers import END
+from jbpe.fast.ragged import Ragged
+from jbpe.fast.threads import thread_map
+from jbpe.pairs import resolve_skip_mask
+
+CAPACITY = 2**18
+"""The length of the list. Only a single chunk that does not fit gets a longer one."""
+
+BLOCK = 1024
+"""Sites merged by one call. A longer `associative_scan` would take longer to compile."""
+
+MAX_CHUNK_BYTES = 2**27 - 1
+"""The longest chunk. Its list takes 16 bytes a position, which is 2 GB."""
+
+
+class Linked(NamedTuple):
+    """uint32[capacity] each. A token that was merged into its left neighbour becomes PAD_ID."""
+
+    token: Array
+    before: Array
+    after: Array
+    level: Array
+    """The level of the pair that starts here."""
+
+
+def merge_long(table: MergeTable, chunks: Ragged) -> Ragged:
+    """The tokens of each chunk. It is quickest with the chunks in order of length."""
+    if chunks.lengths.max() > MAX_CHUNK_BYTES:
+        raise ValueError(
+            f"an unsplit stretch of {chunks.lengths.max():,} bytes passes the limit of "
+            f'{MAX_CHUNK_BYTES:,}: encode it in pieces, or use a pattern such as "gpt2"'
+        )
+    ended = np.insert(chunks.values, chunks.edges[1:], END)
+    groups = _groups(Ragged.from_lengths(ended, chunks.lengths + 1))
+    return Ragged.concatenate(list(thread_map(partial(_merge_group, table), groups)))
+
+
+def _groups(chunks: Ragged) -> Iterator[Ragged]:
+    """As many whole chunks at a time as fit in a list, and at least one."""
+    first = 0
+    while first < len(chunks):
+        fits = np.searchsorted(chunks.edges, chunks.edges[first] + CAPACITY, side="right") - 1
+        end = max(int(fits), first + 1)
+        yield chunks.rows(first, end)
+        first = end
+
+
+def _merge_group(table: MergeTable, chunks: Ragged) -> Ragged:
+    size = len(chunks.values)
+    capacity = max(CAPACITY, 1 << (size - 1).bit_length())
+    text = _link(table, np.pad(chunks.values, (0, capacity - size), constant_values=END))
+    edges = chunks.edges
+    while True:
+        sites, edges = _lowest_sites(np.asarray(text.level), edges)
+        if not len(sites):
+            break
+        # The last position holds an END, which never merges, so it can fill up the last block.
+        blocks = np.full((-(-len(sites) // BLOCK), BLOCK), capacity - 1, np.uint32)
+        blocks.reshape(-1)[: len(sites)] = sites
+        for block in blocks:
+            text = _merge_sites(table, text, block)
+    tokens = np.asarray(text.token)[:size]
+    tokens = tokens.compress(tokens != PAD_ID)
+    lengths = np.diff(np.flatnonzero(tokens == END), prepend=-1) - 1
+    return Ragged.from_lengths(tokens.compress(tokens != END), lengths)
+
+
+def _lowest_sites(level: np.ndarray, edges: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The sites of this round, and `edges` without the finished chunks at either end."""
+    level = level[edges[0] : edges[-1]]
+    lowest = np.minimum.reduceat(level, edges[:-1] - edges[0])
+    busy = np.flatnonzero(lowest != NO_MERGE)
+    if not len(busy):
+        return busy, edges
+    lowest[lowest == NO_MERGE] = 0  # No pair has level 0, so a finished chunk lists no site.
+    wanted = lowest if len(lowest) == 1 else np.repeat(lowest, np.diff(edges))
+    return edges[0] + np.flatnonzero(level == wanted), edges[busy[0] : busy[-1] + 2]
+
+
+@jax.jit
+def _link(table: MergeTable, data: Array) -> Linked:
+    token = data.astype(jnp.uint32)
+    position = jnp.arange(len(data), dtype=jnp.uint32)
+    last = len(data) - 1  # The list is a ring: the last END also comes before the first token.
+    level, _ = look_up(table, token, jnp.roll(token, -1))
+    return Linked(token, (position - 1) & last, (position + 1) & last, level)
+
+
+@partial(jax.jit, donate_argnames="text")  # A donated array is updated in place.
+def _merge_sites(table: MergeTable, text: Linked, sites: Array) -> Linked:
+    """Merge at `sites`, which is uint32[BLOCK] and in rising order."""
+    token, before, after, level = text
+    taken = read(after, sites)
+    beyond = read(after, taken)
+    site_level, new_id = look_up(table, read(token, sites), read(token, taken))
+    # The block before may have taken the first site's token. In a run such as `aaa`, each site
+    # would take the token of the next.
+    is_cand = site_level != NO_MERGE
+    merges = is_cand & ~resolve_skip_mask(is_cand & (taken == jnp.roll(sites, -1)))
+
+    def write(array: Array, at: Array, values: Array | np.uint32) -> Array:
+        return array.at[jnp.where(merges, at, len(array))].set(values, mode="drop")
+
+    token = write(write(token, sites, new_id), taken, PAD_ID)
+    after = write(after, sites, beyond)
+    before = write(before, beyond, sites)
+    level = write(level, taken, NO_MERGE)
+    for at in (sites, read(before, sites)):  # The two pairs that hold the new token.
+        level = write(level, at, look_up(table, read(token, at), read(token, read(after, at)))[0])
+    return Linked(token, before, after, level)

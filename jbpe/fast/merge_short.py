@@ -1,0 +1,45 @@
+"""Encode a short text in one jitted call: a pass over all its tokens for each level."""
+
+import jax
+import jax.numpy as jnp
+import numpy as np
+from jax import Array, lax
+
+from jbpe.constants import PAD_ID
+from jbpe.fast.lookup import NO_MERGE, MergeTable, look_up
+from jbpe.fast.markers import END
+from jbpe.pairs import merge_candidates
+
+SHORT = 512
+"""Every short text is padded to this length, so one compiled program serves them all."""
+
+Pass = tuple[Array, Array, Array]
+"""uint32[SHORT] each: the tokens, and the level and new id of the pair that starts at each."""
+
+
+def merge_short(table: MergeTable, data: bytes) -> np.ndarray:
+    """The tokens of up to SHORT bytes, which have an END between one chunk and the next."""
+    padded = np.full(SHORT, PAD_ID)
+    padded[: len(data)] = np.frombuffer(data, np.uint8)
+    tokens = np.asarray(_merge_by_levels(table, padded))
+    return tokens[(tokens != PAD_ID) & (tokens != END)]
+
+
+@jax.jit
+def _merge_by_levels(table: MergeTable, tokens: Array) -> Array:
+    def with_pairs(tokens: Array) -> Pass:
+        return tokens, *look_up(table, tokens, jnp.append(tokens[1:], PAD_ID))
+
+    def unfinished(state: Pass) -> Array:
+        _, level, _ = state
+        return level.min() != NO_MERGE
+
+    def merge_lowest(state: Pass) -> Pass:
+        """Each chunk applies the lowest level that it holds."""
+        tokens, level, new_id = state
+        chunk = jnp.cumsum(tokens == END)
+        lowest = jax.ops.segment_min(level, chunk, num_segments=len(tokens))
+        is_cand = (level == lowest[chunk]) & (level != NO_MERGE)
+        return with_pairs(merge_candidates(tokens, is_cand[:-1], new_id))
+
+    return lax.while_loop(unfinished, merge_lowest, with_pairs(tokens))[0]
