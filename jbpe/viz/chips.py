@@ -1,5 +1,6 @@
 """Tokens drawn as chips, in HTML with inline styles alone, which an untrusted notebook keeps."""
 
+import re
 import unicodedata
 import zlib
 from collections.abc import Iterable
@@ -24,6 +25,7 @@ MONO = "font-family:Menlo,Consolas,monospace;font-size:13px"
 MOST_CHIPS = 400
 
 _WHITESPACE = {" ": "␣", "\n": "↵", "\t": "⇥", "\r": "␍"}
+_STRAY_BYTES = re.compile(r"[\udc80-\udcff]+")  # How "surrogateescape" keeps what is not UTF-8.
 
 
 @dataclass(frozen=True, repr=False)
@@ -89,20 +91,22 @@ def label(token: Any) -> str:
         token = token.decode(errors="surrogateescape")
     if not isinstance(token, str):
         return str(token)
-    text = "".join(_visible(character, len(token)) for character in token).replace("›‹", " ")
+    spelled = _STRAY_BYTES.sub(lambda run: f"‹{_hex(run[0])}›", token)
+    text = "".join(_visible(character, len(token)) for character in spelled)
     if text and unicodedata.category(text[0]).startswith("M"):
         return "◌" + text
     return text or "∅"
 
 
 def _visible(character: str, token_length: int) -> str:
-    code = ord(character)
-    if 0xDC80 <= code <= 0xDCFF:  # How "surrogateescape" keeps a byte that is not UTF-8.
-        return f"‹{code - 0xDC00:02X}›"
     if character in _WHITESPACE:
         return _WHITESPACE[character]
     joins_neighbours = character in "\u200c\u200d" and token_length > 1
-    return character if character.isprintable() or joins_neighbours else f"‹U+{code:04X}›"
+    return character if character.isprintable() or joins_neighbours else f"‹U+{ord(character):04X}›"
+
+
+def _hex(stray: str) -> str:
+    return stray.encode(errors="surrogateescape").hex(" ").upper()
 
 
 def _remainder(total: int, most: int) -> str:

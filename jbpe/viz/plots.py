@@ -17,6 +17,7 @@ logging.getLogger("matplotlib.font_manager").setLevel(logging.ERROR)
 
 from matplotlib.axes import Axes  # noqa: E402
 from matplotlib.figure import Figure  # noqa: E402
+from matplotlib.layout_engine import ConstrainedLayoutEngine  # noqa: E402
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter  # noqa: E402
 from PIL import Image  # noqa: E402
 
@@ -61,7 +62,8 @@ def figure(title: str, xlabel: str = "", ylabel: str = "") -> Plot:
     >>> ax
     <Plot: Squares grow fast>
     """
-    page = Figure(figsize=(WIDTH, HEIGHT), layout="constrained", facecolor="white")
+    layout = ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1)
+    page = Figure(figsize=(WIDTH, HEIGHT), layout=layout, facecolor="white")
     ax = cast(Plot, page.add_subplot(axes_class=Plot, facecolor="white"))
     ax.set_title(title, loc="left", size=11.5, weight="bold", color=INK, pad=10, wrap=True)
     ax.set_xlabel(xlabel, color=MUTED, size=10)
@@ -196,7 +198,7 @@ def compile_and_run(times: Mapping[str, tuple[float, float]], title: str) -> Plo
 
 def _rows(names: list[Any], title: str, xlabel: str, extra_height: float = 0) -> Plot:
     ax = figure(title, xlabel)
-    cast(Figure, ax.figure).set_figheight(1.15 + extra_height + 0.3 * max(len(names), 2))
+    cast(Figure, ax.figure).set_figheight(1.25 + extra_height + 0.3 * max(len(names), 2))
     texts = [name if isinstance(name, str) and name.strip() else label(name) for name in names]
     ax.set_yticks(range(len(names)), texts, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)

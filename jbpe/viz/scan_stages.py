@@ -1,0 +1,102 @@
+"""One parallel merge worked out in plain Python, keeping every value that `jbpe.pairs` hides."""
+
+from collections.abc import Callable, Sequence
+from itertools import accumulate, product
+from reprlib import repr as brief
+from typing import Any
+
+import numpy as np
+
+from jbpe.viz.student import Failure, call
+
+Step = tuple[int, int]
+"""What a stretch of positions does to the skip flag: (flag out if 0 comes in, if 1 comes in)."""
+
+Table = dict[tuple[Step, Step], Step]
+"""All that a `combine` can be asked, with its answers."""
+
+STEPS: list[Step] = [(0, 0), (0, 1), (1, 0), (1, 1)]
+COMPOSITION: Table = {
+    (first, then): (then[first[0]], then[first[1]]) for first, then in product(STEPS, STEPS)
+}
+
+
+def scan_rounds(size: int) -> list[list[tuple[int, int]]]:
+    """The (earlier, later) positions that `lax.associative_scan` combines in each round.
+
+    The result replaces the later one. Stretches double on the way up, then the gaps are filled.
+
+    >>> scan_rounds(5)
+    [[(0, 1), (2, 3)], [(1, 3)], [(1, 2), (3, 4)]]
+    """
+    gaps = [1 << power for power in range(size.bit_length())]
+    starts = [(gap, 2 * gap) for gap in gaps] + [(gap, 3 * gap) for gap in reversed(gaps)]
+    return [
+        [(later - gap, later) for later in range(start - 1, size, 2 * gap)]
+        for gap, start in starts
+        if start <= size
+    ]
+
+
+def scan(candidates: Sequence[int], table: Table) -> list[list[Step]]:
+    """The step at each position: at the start, and after each round."""
+    levels = [[(candidate, 0) for candidate in candidates]]
+    for combines in scan_rounds(len(candidates)):
+        level = list(levels[-1])
+        for earlier, later in combines:
+            level[later] = table[level[earlier], level[later]]
+        levels.append(level)
+    return levels
+
+
+def skip_mask(scanned: Sequence[Step]) -> list[int]:
+    """The flag that comes into each position, when 0 comes into the first."""
+    return [0, *(step[0] for step in scanned)][:-1]
+
+
+def finish(tokens: Sequence[str], candidates: Sequence[int], skip: Sequence[int]) -> dict[str, Any]:
+    """From a skip mask to the compacted tokens.
+
+    >>> finish("aaa", [1, 1], [0, 1])["result"], finish("aaa", [1, 1], [0, 0])["result"]
+    (['aa', 'a'], ['aa'])
+    """
+    merges = [int(is_cand and not skips) for is_cand, skips in zip(candidates, skip, strict=True)]
+    keep = [1, *(1 - merged for merged in merges)][: len(tokens)]
+    written = ["".join(tokens[i : i + 1 + merged]) for i, merged in enumerate([*merges, 0])]
+    return {
+        "skip": list(skip),
+        "merges": merges,
+        "keep": keep,
+        "written": written[: len(tokens)],
+        "destinations": [total - 1 for total in accumulate(keep)],
+        "result": [token for token, kept in zip(written, keep, strict=False) if kept],
+    }
+
+
+def table_of(combine: Callable[..., Any]) -> Table:
+    """What a student's `combine` answers, be it written for arrays or for Python's booleans."""
+    try:
+        return _ask(combine, np.bool_)
+    except Failure as failure:
+        try:
+            return _ask(combine, bool)
+        except Failure:
+            raise failure from None
+
+
+def is_associative(table: Table) -> bool:
+    """Whether the grouping of three steps never matters."""
+    return all(
+        table[table[a, b], c] == table[a, table[b, c]] for a, b, c in product(STEPS, repeat=3)
+    )
+
+
+def _ask(combine: Callable[..., Any], flag: type) -> Table:
+    table = {}
+    for first, then in COMPOSITION:
+        answer = call("combine", combine, tuple(map(flag, first)), tuple(map(flag, then)))
+        try:
+            table[first, then] = STEPS[STEPS.index(tuple(np.asarray(answer).tolist()))]
+        except (TypeError, ValueError):
+            raise Failure(f"Your combine should return two flags, not {brief(answer)}.") from None
+    return table

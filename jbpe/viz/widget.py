@@ -1,0 +1,102 @@
+"""What the four widgets share. Python works out a scene, and the browser only draws it.
+
+A scene holds every step, so that scrubbing never waits for the kernel.
+"""
+
+import json
+from html import escape
+from importlib.resources import files
+from typing import Any
+
+import anywidget
+import traitlets
+
+from jbpe.text import to_bytes
+from jbpe.viz.chips import GREY, TINTS
+
+Scene = dict[str, Any]
+
+MOST_CHARACTERS = 100_000
+"""A widget works on this much of a longer text, and says so."""
+
+
+def script(name: str) -> str:
+    """One module made of the shared JavaScript and a widget's own."""
+    return f"const TINTS = {json.dumps(TINTS)};\n{_read('shared.js')}\n{_read(f'{name}.js')}"
+
+
+def style(name: str) -> str:
+    """The shared CSS and a widget's own."""
+    return f"{_read('shared.css')}\n{_read(f'{name}.css')}"
+
+
+class Text(traitlets.Unicode):
+    """A string that can be sent to a browser, which a lone surrogate cannot."""
+
+    def validate(self, obj: Any, value: Any) -> str:
+        return to_bytes(value).decode()
+
+
+class Widget(anywidget.AnyWidget):
+    """A widget that draws itself anew when one of its `_inputs` changes, here or in the browser."""
+
+    _scene = traitlets.Dict().tag(sync=True)
+    _inputs: tuple[str, ...] = ()
+
+    def __init__(self, **inputs: Any) -> None:
+        super().__init__(**inputs)
+        self._refresh()
+        self.observe(self._refresh, self._inputs)
+
+    def _build(self) -> Scene:
+        raise NotImplementedError
+
+    def _summary(self) -> str:
+        """What the scene shows, in a line or a few. The same in every run."""
+        raise NotImplementedError
+
+    def _picture(self) -> str:
+        """The scene as HTML with inline styles, for a reader who has no kernel."""
+        raise NotImplementedError
+
+    def _refresh(self, _change: object = None) -> None:
+        self._scene = self._build()
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}: {self._summary()}" if self._scene else type(self).__name__
+
+    def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
+        data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
+        data["text/html"] = (
+            f'<div class="mathjax_ignore" style="border:1px solid rgba({GREY},0.4);'
+            'border-radius:10px;padding:12px 16px;max-width:760px;line-height:1.5">'
+            f"{self._picture()}"
+            f"{aside(f'A still picture of {type(self).__name__}. Run the cell to explore it.')}"
+            "</div>"
+        )
+        return data, metadata
+
+
+def heading(text: str, detail: str = "") -> str:
+    """A bold line of a static picture."""
+    return (
+        f'<div style="margin:6px 0 2px"><b>{escape(text)}</b> '
+        f'<span style="opacity:0.75">{escape(detail)}</span></div>'
+    )
+
+
+def aside(text: str) -> str:
+    """A quiet line of a static picture."""
+    return f'<div style="opacity:0.7;font-size:12px;margin-top:6px">{escape(text)}</div>'
+
+
+def counted(number: int, noun: str) -> str:
+    """
+    >>> counted(1, "token"), counted(1200, "token")
+    ('1 token', '1,200 tokens')
+    """
+    return f"{number:,} {noun}{'s' * (number != 1)}"
+
+
+def _read(name: str) -> str:
+    return (files("jbpe.viz") / "web" / name).read_text(encoding="utf-8")
