@@ -27,7 +27,7 @@ class Borrowing:
 
     def __init__(self, answer: Callable[..., Any], may_call: Iterable[str]) -> None:
         self.borrowed = ""
-        self._allowed = {*ALWAYS_ALLOWED, *may_call}
+        self._allowed = {__name__, *ALWAYS_ALLOWED, *may_call}
 
         def entry(*inputs: Any, **named: Any) -> Any:
             # A function that the exercise hands in is there to be called.
