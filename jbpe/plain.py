@@ -40,8 +40,7 @@ def train(
     Training(merges=[(97, 97), (97, 98), (256, 257)], counts=[4, 2, 2])
     """
     check_sizes(num_merges, base_vocab)
-    if tie not in get_args(TieRule):
-        raise ValueError(f"tie must be one of {get_args(TieRule)}, not {tie!r}")
+    check_tie(tie)
     weights = Counter(_chunks(text))
     chunks = [list(chunk) for chunk in weights]
     vocab = vocab_from([])
@@ -152,6 +151,11 @@ def check_sizes(num_merges: int = 0, base_vocab: int = BASE_VOCAB) -> None:
         raise ValueError(f"num_merges must not be negative, but is {num_merges}")
     if base_vocab < BASE_VOCAB:
         raise ValueError(f"base_vocab must be at least 256, an id per byte, but is {base_vocab}")
+
+
+def check_tie(tie: str) -> None:
+    if tie not in get_args(TieRule):
+        raise ValueError(f"tie must be one of {get_args(TieRule)}, not {tie!r}")
 
 
 def _break_tie(tied: list[Pair], tie: TieRule, vocab: Vocab) -> Pair:

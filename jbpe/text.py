@@ -9,10 +9,14 @@ def to_bytes(text: str) -> bytes:
     >>> to_bytes("x\udc80y")
     b'x\xef\xbf\xbdy'
     """
-    if not isinstance(text, str):
-        advice = ": call .decode() on it first" if isinstance(text, bytes | bytearray) else ""
-        raise TypeError(f"text must be a str, not {type(text).__name__}{advice}")
+    check_text(text)
     try:
         return text.encode()
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+
+
+def check_text(text: object) -> None:
+    if not isinstance(text, str):
+        advice = ": call .decode() on it first" if isinstance(text, bytes | bytearray) else ""
+        raise TypeError(f"text must be a str, not {type(text).__name__}{advice}")

@@ -6,9 +6,9 @@ It splits on whitespace, so spacing and line ends are lost.
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from typing import get_args
 
 from jbpe import plain
+from jbpe.text import check_text
 
 END = "</w>"
 
@@ -25,8 +25,7 @@ def train(text: str, n_merges: int = 50, tie: plain.TieRule = "first") -> list[S
     [('l', 'o'), ('lo', 'w'), ('low', '</w>')]
     """
     plain.check_sizes(n_merges)
-    if tie not in get_args(plain.TieRule):
-        raise ValueError(f"tie must be one of {get_args(plain.TieRule)}, not {tie!r}")
+    plain.check_tie(tie)
     words = words_from(text)
     merges = []
     for _ in range(n_merges):
@@ -47,6 +46,7 @@ def encode(text: str, merges: Sequence[SymbolPair]) -> list[str]:
     >>> encode("slow low", [("l", "o"), ("lo", "w"), ("low", "</w>")])
     ['s', 'low</w>', 'low</w>']
     """
+    check_text(text)
     spelling = {word: list(symbols(word)) for word in text.split()}
     for left, right in merges:
         for word, tokens in spelling.items():
@@ -70,6 +70,7 @@ def words_from(text: str) -> dict[Word, int]:
     >>> words_from("to be to")
     {('t', 'o', '</w>'): 2, ('b', 'e', '</w>'): 1}
     """
+    check_text(text)
     return {symbols(word): count for word, count in Counter(text.split()).items()}
 
 

@@ -50,7 +50,7 @@ def attempt(exercise: Exercise, answer: Any, all_inputs: Iterable[Inputs]) -> li
     if exercise.jit and "jax" in sys.modules:
         # A cached trace would hide a borrowed function, or keep the old version of a helper.
         sys.modules["jax"].clear_caches()
-    borrowing = Borrowing(answer, exercise.may_call)
+    borrowing = Borrowing(answer, [*exercise.may_call, f"{__name__}._Screen"])
     seconds = exercise.seconds + COMPILE_SECONDS * exercise.jit
     outcomes = []
     for inputs in all_inputs:

@@ -3,10 +3,11 @@
 import sys
 from collections import Counter
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from jbpe.course.attempt import MISSING, attempt
-from jbpe.course.catalog import load_lesson
+from jbpe.course.config import Config
 from jbpe.course.exercise import Exercise
 from jbpe.course.feedback import Note, feedback, hints
 from jbpe.course.verdict import Verdict, verdict
@@ -28,7 +29,7 @@ class NotPassed(Exception):
 
 def exercises(lesson_name: str) -> tuple[Callable[[str], None], Callable[[str], None]]:
     """The functions `check(name)` and `hint(name)` for one lesson."""
-    lesson = load_lesson(lesson_name)
+    lesson = Config.near(Path.cwd()).lesson(lesson_name)
     asked: Counter[str] = Counter()
 
     def find(name: Any) -> Exercise:

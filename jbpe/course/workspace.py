@@ -1,0 +1,35 @@
+"""A student's own copy of the course."""
+
+from pathlib import Path
+
+from jbpe.atomic import atomic_write
+from jbpe.paths import MATERIAL
+
+CONTENTS = (
+    "notebooks/*.ipynb",
+    "exercises/*.ipynb",
+    "data/**/*.txt",
+    "data/**/*.json",
+    "data/*.md",
+)
+
+
+def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
+    """Copy in whatever `folder` lacks. Returns the files added, and those that were there."""
+    if folder.resolve() == MATERIAL:
+        raise ValueError(
+            f"{folder} holds the course's own files: name another folder, such as work"
+        )
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file, and the course needs a folder")
+    added, kept = [], []
+    for source in sorted(path for pattern in CONTENTS for path in MATERIAL.glob(pattern)):
+        copy = folder / source.relative_to(MATERIAL)
+        if copy.exists() or copy.is_symlink():
+            kept.append(copy)
+            continue
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        with atomic_write(copy) as file:
+            file.write(source.read_bytes())
+        added.append(copy)
+    return added, kept

@@ -1,0 +1,43 @@
+import jax.numpy as jnp
+from jax import lax
+
+from jbpe import PAD_ID, pairs
+
+
+def combine_by_logic(first, then):
+    return [(flag & then[1]) | (~flag & then[0]) for flag in first]
+
+
+def skip_by_distance_from_the_start_of_the_run(is_cand):
+    index = jnp.arange(len(is_cand))
+    last_gap = lax.associative_scan(jnp.maximum, jnp.where(is_cand, -1, index))
+    return jnp.append(0, (index - last_gap) % 2)[:-1]
+
+
+def skip_with_the_packages_combine(is_cand):
+    before = jnp.append(False, is_cand[:-1])
+    return lax.associative_scan(pairs.combine, (before, before & False))[0]
+
+
+def compact_by_sorting(tokens, keep):
+    return jnp.where(keep, tokens, PAD_ID)[jnp.argsort(~keep, stable=True)]
+
+
+def merge_by_unfolding(tokens, pair_id, merge_id, vocab_size):
+    is_cand = (tokens == pair_id // vocab_size) & (
+        jnp.append(tokens[1:], PAD_ID) == pair_id % vocab_size
+    )
+    skip = pairs.resolve_skip_mask(is_cand)
+    return pairs.compact(jnp.where(is_cand, vocab_size + merge_id, tokens), ~skip)
+
+
+ANSWERS = {
+    "breaking_text": [lambda k: "b" + "a" * (2 * k + 9), lambda k: "a" * 100],
+    "combine": [combine_by_logic],
+    "resolve_skip_mask": [
+        skip_by_distance_from_the_start_of_the_run,
+        skip_with_the_packages_combine,
+    ],
+    "compact": [compact_by_sorting],
+    "apply_merge": [merge_by_unfolding],
+}

@@ -1,0 +1,124 @@
+"""What a student is told, in each state that an answer can be in."""
+
+from dataclasses import replace
+from functools import partial
+
+import jax
+import pytest
+
+from jbpe import pairs, plain
+from jbpe.course import Exercise, Target, checker, exercises
+from jbpe.course.catalog import load_lesson
+from jbpe.course.checker import NotPassed, grade
+from jbpe.course.feedback import feedback
+
+COUNT = load_lesson("02_counting_pairs").exercise("count_pairs")
+SKIP = load_lesson("07_the_parallel_merge").exercise("resolve_skip_mask")
+
+
+def told(answer, exercise=COUNT):
+    return feedback(grade(exercise, answer)).text()
+
+
+@pytest.fixture
+def shown(monkeypatch):
+    notes = []
+    monkeypatch.setattr(checker, "_show", notes.append)
+    return notes
+
+
+def test_a_blank_raises_but_reads_as_neutral(shown):
+    check, _ = exercises("02_counting_pairs")
+    with pytest.raises(NotPassed) as raised:
+        check("count_pairs")
+    assert raised.value._render_traceback_() == ["○ count_pairs: not attempted yet"]
+    assert "✗" not in shown[0].text()
+
+
+def test_hints_come_one_at_a_time(shown):
+    _, hint = exercises("02_counting_pairs")
+    for _ in range(5):
+        hint("count_pairs")
+    assert [sum(h in note.text() for h in COUNT.hints) for note in shown] == [1, 2, 3, 3, 3]
+
+
+def test_a_misspelt_name_lists_the_real_ones():
+    with pytest.raises(ValueError, match="count_pairs, most_common_pair"):
+        exercises("02_counting_pairs")[0]("count_pears")
+
+
+def test_wrong_shows_the_smallest_input_and_what_was_printed():
+    text = told(lambda tokens: print("got", len(tokens)) or {})
+    assert "Input: ['a', 'b']\nExpected: {('a', 'b'): 1}\nYours: {}\nYou printed: got 2" in text
+
+
+def test_raised_shows_the_students_line():
+    def answer(tokens):
+        return {tokens[0]: 1 / 0} if tokens else {}
+
+    text = told(answer)
+    assert "ZeroDivisionError" in text and "return {tokens[0]: 1 / 0}" in text
+    assert "known mistake" not in text
+
+
+def test_a_blank_helper_is_pointed_at():
+    def helper():
+        raise NotImplementedError
+
+    assert "`helper`, which is still blank" in told(lambda tokens: helper())
+
+
+def test_tracer_errors_are_explained():
+    assert "Use `jnp.where`" in told(lambda mask: mask if mask[0] else ~mask, SKIP)
+
+
+def borrow_lazily(tokens):
+    yield from plain.count_pairs(tokens)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        plain.count_pairs,
+        partial(plain.count_pairs),
+        COUNT.reference,
+        lambda tokens: plain.weighted_counts([(tokens, 1)]),
+        borrow_lazily,
+    ],
+)
+def test_the_projects_own_code_earns_nothing(answer):
+    assert "earns nothing" in told(answer)
+
+
+def test_a_compiled_copy_of_the_projects_code_earns_nothing_the_second_time_too():
+    answer = jax.jit(pairs.resolve_skip_mask)
+    assert [grade(SKIP, answer).status for _ in range(2)] == ["borrowed"] * 2
+
+
+def test_an_answer_equal_to_everything_is_wrong():
+    class Agreeable(dict):
+        def __eq__(self, other):
+            return True
+
+    assert grade(COUNT, lambda tokens: Agreeable()).status == "wrong"
+
+
+def test_an_endless_loop_is_stopped():
+    def answer(tokens):
+        while True:
+            tokens = list(tokens)
+
+    assert grade(replace(COUNT, seconds=0.2), answer).status == "timeout"
+
+
+def test_markup_in_an_answer_stays_text():
+    for answer in (lambda tokens: ["<script>"], lambda tokens: {"<script>": print("<script>")}):
+        assert "<script>" not in feedback(grade(COUNT, answer)).html()
+
+
+@pytest.mark.parametrize(("limit", "status"), [(3, "right"), (2.9, "wrong")])
+def test_a_target_is_measured_on_its_own_input(limit, status):
+    target = Target(limit, "letters", lambda: ("abc",), lambda output, text: len(output))
+    exercise = Exercise(name="f", points=1, reference=str.upper, why="", hints=[], target=target)
+    result = grade(exercise, lambda text: text.upper())
+    assert result.status == status and "3.000 letters" in result.message

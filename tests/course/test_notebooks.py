@@ -1,0 +1,86 @@
+"""The committed notebooks. nbval itself runs the lessons and solutions: see `testpaths`."""
+
+import json
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import nbformat
+import pytest
+
+from jbpe.course import notebooks
+from jbpe.course.catalog import lesson_names, load_lesson
+from jbpe.paths import MATERIAL
+
+LESSONS = lesson_names()
+PATHS = [
+    path
+    for folder in ("notebooks", "exercises", "solutions")
+    for path in sorted((MATERIAL / folder).glob("*.ipynb"))
+]
+
+
+def read(folder, name):
+    return nbformat.read(MATERIAL / folder / f"{name}.ipynb", as_version=4)
+
+
+def test_the_course_is_whole():
+    assert [int(name[:2]) for name in LESSONS] == list(range(1, 13))
+    for folder in ("notebooks", "exercises", "solutions"):
+        assert [path.stem for path in sorted((MATERIAL / folder).glob("[0-9]*"))] == LESSONS
+    counts = [len(load_lesson(name).exercises) for name in LESSONS]
+    assert sum(counts[:8]) >= 32 and sum(counts) >= 50
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_the_exercise_notebook_is_not_stale(name):
+    exercise = read("exercises", name)
+    assert exercise == notebooks.blanked(read("solutions", name))
+    assert "SOLUTION" not in json.dumps(exercise)
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_headings_state_the_declared_points(name):
+    prose = "\n".join(cell.source for cell in read("exercises", name).cells)
+    stated = re.findall(r"^## \d+\..*`(\w+)`.*\((\d+) points?\)", prose, re.M)
+    assert stated == [(e.name, f"{e.points:g}") for e in load_lesson(name).exercises]
+
+
+@pytest.mark.parametrize("name", LESSONS)
+def test_a_lesson_is_committed_with_outputs_that_are_mostly_compared(name):
+    cells = notebooks.code_cells(read("notebooks", name))
+    assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
+    assert sum(notebooks.COMPARED in cell.metadata.tags for cell in cells) > len(cells) / 2
+    outputs = [output for cell in cells for output in cell.outputs]
+    assert not [o for o in outputs if o.output_type == "error" or o.get("name") == "stderr"]
+
+
+@pytest.mark.parametrize("path", PATHS, ids=lambda path: f"{path.parent.name}/{path.stem}")
+def test_a_notebook_is_tidy_and_its_links_lead_somewhere(path):
+    notebook = nbformat.read(path, as_version=4)
+    assert notebook == notebooks.tidied(notebook)
+    assert not re.search(r"/(home|tmp|root|Users)/|site-packages", path.read_text("utf-8"))
+    prose = "\n".join(cell.source for cell in notebook.cells if cell.cell_type == "markdown")
+    for link in re.findall(r"\]\((?!https:|#)([^)#\s]+)", prose):
+        target = (path.parent / link).resolve()
+        assert target.exists() and target.parent.name in ("notebooks", "exercises", "data"), link
+
+
+def test_nbval_is_red_on_every_check_of_every_blank(tmp_path):
+    report = tmp_path / "report.xml"
+    options = ["--nbval-lax", "--nbval-current-env", "--noconftest", f"--junitxml={report}"]
+    command = [sys.executable, "-m", "pytest", *options, "exercises"]
+    assert subprocess.run(command, cwd=MATERIAL, capture_output=True).returncode == 1
+    failures = "\n".join(failure.text for failure in ElementTree.parse(report).iter("failure"))
+    names = [exercise.name for name in LESSONS for exercise in load_lesson(name).exercises]
+    assert re.findall(r"○ (\w+): not attempted yet", failures) == names
+
+
+def test_the_first_four_lessons_do_not_import_jax():
+    program = (
+        "import sys, jbpe.viz, jbpe.words; from jbpe.course import exercises\n"
+        f"for name in {LESSONS[:4]}: exercises(name)\n"
+        "print('jax' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == "False"

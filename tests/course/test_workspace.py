@@ -1,0 +1,22 @@
+import pytest
+
+from jbpe.cli import main
+from jbpe.paths import MATERIAL
+
+
+def test_start_lays_out_the_course_and_never_overwrites(tmp_path):
+    folder = tmp_path / "mon cours é"
+    assert main(["start", str(folder), "--no-launch"]) == 0
+    assert sorted(path.name for path in folder.iterdir()) == ["data", "exercises", "notebooks"]
+    mine, lost = sorted((folder / "exercises").iterdir())[:2]
+    mine.write_bytes(b"my work")
+    lost.unlink()
+    assert main(["start", str(folder), "--no-launch"]) == 0
+    assert mine.read_bytes() == b"my work"
+    assert lost.read_bytes() == (MATERIAL / "exercises" / lost.name).read_bytes()
+
+
+@pytest.mark.parametrize(("place", "cause"), [(".", "own files"), ("LICENSE", "is a file")])
+def test_start_refuses_a_wrong_place(place, cause, capsys):
+    assert main(["start", str(MATERIAL / place), "--no-launch"]) == 1
+    assert cause in capsys.readouterr().err
