@@ -1,0 +1,375 @@
+"""The exercises of lesson 1: a character codec, a word codec, and two ways to judge a tokenizer."""
+
+from collections.abc import Iterator, Sequence
+from random import Random
+
+from jbpe.course.exercise import Exercise, Inputs, Lesson, Mistake
+
+Vocab = dict[str, int]
+
+UNKNOWN = "<unk>"
+WORDS = ["the", "The", "cat", "sat", "on", "a", "mat", "mat.", "café", "né", "猫", "🦉"]
+
+
+def texts(rng: Random) -> Iterator[str]:
+    """Short texts with repeated words, and with characters of more than one byte."""
+    for n_words in range(2, 16):
+        gaps = rng.choices([" ", "  ", "\n"], [8, 1, 1], k=n_words)
+        yield "".join(rng.choice(WORDS) + gap for gap in gaps).strip()
+
+
+def numbered(tokens: Sequence[str], first: int = 0) -> Vocab:
+    return {token: i for i, token in enumerate(dict.fromkeys(tokens), first)}
+
+
+def shuffled_vocab(rng: Random, tokens: Sequence[str]) -> Vocab:
+    """A token's id has nothing to do with its spelling, or with its place in the dict."""
+    distinct = list(dict.fromkeys(tokens))
+    return dict(zip(distinct, rng.sample(range(len(distinct)), len(distinct)), strict=True))
+
+
+# build_vocab
+
+BUILD_VOCAB = Exercise(
+    name="build_vocab",
+    points=1,
+    reference=numbered,
+    examples=[([],), (["a"],), (["b", "a"],), (list("aab"),), (list("banana"),)],
+    cases=lambda rng: ((text.split(),) for text in texts(rng)),
+    why="A dict with n tokens has used the ids 0 to n - 1, so its length is the next free id.",
+    hints=[
+        "When you meet a token, how can you tell whether it has an id already?",
+        "If the dict holds 3 tokens, they have the ids 0, 1 and 2. Which id is next?",
+        "Start from `{}`. For each token: `if token not in vocab`, give it the id `len(vocab)`.",
+    ],
+    mistakes=[
+        Mistake(
+            "a token numbered again",
+            "A token keeps the id that it got first. Skip one that is in the dict already.",
+            lambda tokens: {token: i for i, token in enumerate(tokens)},
+            lambda tokens: {token: len(set(tokens[:i])) for i, token in enumerate(tokens)},
+        ),
+        Mistake(
+            "gaps in the ids",
+            "A token's position in the text is not its id. Count only the different tokens.",
+            lambda tokens: {token: tokens.index(token) for token in tokens},
+        ),
+        Mistake("ids start at 1", "The first id is 0.", lambda tokens: numbered(tokens, 1)),
+        Mistake(
+            "tokens sorted",
+            "Sorting makes a good vocabulary too, but this one goes in the order first met.",
+            lambda tokens: numbered(sorted(tokens)),
+        ),
+        Mistake(
+            "keys and values swapped",
+            "The tokens are the keys, and the ids are the values.",
+            lambda tokens: dict(enumerate(numbered(tokens))),
+        ),
+    ],
+)
+
+
+# encode_chars and decode_chars
+
+
+def encode_chars(text: str, vocab: Vocab) -> list[int]:
+    return [vocab[character] for character in text]
+
+
+def look_up(ids: Sequence[int], vocab: Vocab) -> list[str]:
+    tokens = {i: token for token, i in vocab.items()}
+    return [tokens[i] for i in ids]
+
+
+def char_cases(rng: Random) -> Iterator[Inputs]:
+    return ((text, shuffled_vocab(rng, text)) for text in texts(rng))
+
+
+BY_POSITION = (
+    "position taken for id",
+    "A token's id is its value in the dict, which need not be its place in the dict.",
+)
+A_LIST = "a list, not a string", "Join the tokens into one string with `join`."
+
+ENCODE_CHARS = Exercise(
+    name="encode_chars",
+    points=1,
+    reference=encode_chars,
+    examples=[("", {}), ("aba", {"b": 0, "a": 1}), ("é é", {"é": 1, " ": 0})],
+    cases=char_cases,
+    why="A loop over a string visits one character at a time, however many bytes it takes.",
+    hints=[
+        'What does `for character in "né"` visit?',
+        "`vocab[character]` is one id. You need a list with one for each character.",
+        "Use a list comprehension of the form `[... for character in text]`.",
+    ],
+    mistakes=[
+        Mistake(
+            "characters confused with bytes",
+            "`text.encode()` gives bytes. Here a token is a character, and its id is in `vocab`.",
+            lambda text, vocab: list(text.encode()),
+            lambda text, vocab: [vocab[byte] for byte in text.encode()],
+            lambda text, vocab: [vocab[chr(byte)] for byte in text.encode()],
+        ),
+        Mistake(
+            "vocabulary not used",
+            "`ord` gives Unicode's number for a character. Look its id up in `vocab`.",
+            lambda text, vocab: [ord(character) for character in text],
+        ),
+        Mistake(
+            "spaces dropped",
+            "A space is a character like any other, and has an id.",
+            lambda text, vocab: encode_chars("".join(text.split()), vocab),
+            lambda text, vocab: encode_chars(text.replace(" ", ""), vocab),
+        ),
+        Mistake(*BY_POSITION, lambda text, vocab: encode_chars(text, numbered(list(vocab)))),
+    ],
+)
+
+DECODE_CHARS = Exercise(
+    name="decode_chars",
+    points=2,
+    reference=lambda ids, vocab: "".join(look_up(ids, vocab)),
+    examples=[([], {"a": 0}), ([1, 0, 1], {"b": 0, "a": 1}), ([1, 0, 1], {"é": 1, " ": 0})],
+    cases=lambda rng: ((encode_chars(text, vocab), vocab) for text, vocab in char_cases(rng)),
+    why="No two tokens share an id, so the dict can be turned round, and nothing is lost.",
+    hints=[
+        "`vocab` answers the question 'which id has this token?'. Which question do you need?",
+        "Build a second dict, from id to token, in a loop over `vocab.items()`.",
+        'Look each id up in your second dict, and put the list together with `"".join(...)`.',
+    ],
+    mistakes=[
+        Mistake(
+            "dict used the wrong way round",
+            "The keys of `vocab` are tokens, not ids. Make a dict that goes the other way.",
+            lambda ids, vocab: "".join(vocab[i] for i in ids),
+        ),
+        Mistake(*BY_POSITION, lambda ids, vocab: "".join(list(vocab)[i] for i in ids)),
+        Mistake(*A_LIST, look_up),
+        Mistake(
+            "spaces added",
+            "Spaces are tokens already, so join with the empty string.",
+            lambda ids, vocab: " ".join(look_up(ids, vocab)),
+        ),
+    ],
+)
+
+
+# encode_words and decode_words
+
+
+def word_ids(words: Sequence[str], vocab: Vocab) -> list[int]:
+    return [vocab.get(word, vocab[UNKNOWN]) for word in words]
+
+
+def word_cases(rng: Random) -> Iterator[Inputs]:
+    return ((text, shuffled_vocab(rng, [UNKNOWN, *rng.sample(WORDS, 6)])) for text in texts(rng))
+
+
+def encode_adding_words(text: str, vocab: Vocab) -> list[int]:
+    return [vocab.setdefault(word, len(vocab)) for word in text.split()]
+
+
+ENCODE_WORDS = Exercise(
+    name="encode_words",
+    points=2,
+    reference=lambda text, vocab: word_ids(text.split(), vocab),
+    examples=[
+        ("", {UNKNOWN: 0}),
+        ("a cat", {UNKNOWN: 0, "a": 1}),
+        ("a cat", {"a": 0, UNKNOWN: 1}),
+        ("a  a\na", {UNKNOWN: 0, "a": 1}),
+    ],
+    cases=word_cases,
+    why="Every word gets an id, so the model can always go on. The price is that all unknown "
+    "words look the same to it.",
+    hints=[
+        "What happens to `vocab[word]` when the word is not there? How can you ask first?",
+        'The unknown token is in the vocabulary like any other, so its id is `vocab["<unk>"]`.',
+        "For each word of `text.split()`: append its id if `word in vocab`, and otherwise the "
+        "id of the unknown token.",
+    ],
+    mistakes=[
+        Mistake(
+            "crash on an unknown word",
+            "Test `word in vocab` before you look the word up.",
+            lambda text, vocab: [vocab[word] for word in text.split()],
+        ),
+        Mistake(
+            "unknown words dropped",
+            "An unknown word still takes a place in the list.",
+            lambda text, vocab: [vocab[word] for word in text.split() if word in vocab],
+        ),
+        Mistake(
+            "unknown id taken to be 0",
+            "The unknown token can have any id. Look it up.",
+            lambda text, vocab: [vocab.get(word, 0) for word in text.split()],
+        ),
+        Mistake(
+            "the token, not its id",
+            "The result holds only numbers. Look `<unk>` up in the vocabulary too.",
+            lambda text, vocab: [vocab.get(word, UNKNOWN) for word in text.split()],
+        ),
+        Mistake(
+            "split at each single space",
+            "`text.split()`, with empty brackets, also copes with double spaces and line ends.",
+            lambda text, vocab: word_ids(text.split(" "), vocab),
+        ),
+        Mistake(
+            "input mutated",
+            "A vocabulary is fixed once it is built. Encoding must not add to it.",
+            encode_adding_words,
+        ),
+    ],
+)
+
+DECODE_WORDS = Exercise(
+    name="decode_words",
+    points=1,
+    reference=lambda ids, vocab: " ".join(look_up(ids, vocab)),
+    examples=[([], {UNKNOWN: 0}), ([1, 0], {UNKNOWN: 0, "a": 1}), ([0, 0], {UNKNOWN: 1, "a": 0})],
+    cases=lambda rng: ((word_ids(text.split(), vocab), vocab) for text, vocab in word_cases(rng)),
+    why="This is the best that can be done. The unknown words and the exact spacing were lost "
+    "in encoding, and no decoder can bring them back.",
+    hints=[
+        "How does this differ from `decode_chars`?",
+        "`split` threw the spaces away, so you have to put them back.",
+        'Turn the dict round as before, look the ids up, and use `" ".join(...)`.',
+    ],
+    mistakes=[
+        Mistake(
+            "words run together",
+            "Spaces are not tokens here. Put one between each two words.",
+            DECODE_CHARS.reference,
+        ),
+        Mistake(
+            "a space left at the end",
+            '`" ".join(words)` puts spaces only between the words.',
+            lambda ids, vocab: "".join(word + " " for word in look_up(ids, vocab)),
+        ),
+        Mistake(*BY_POSITION, lambda ids, vocab: " ".join(list(vocab)[i] for i in ids)),
+        Mistake(*A_LIST, look_up),
+    ],
+)
+
+
+# unknown_rate and tokens_per_char
+
+
+def ratio(part: int, whole: int) -> float:
+    return part / whole if whole else 0.0
+
+
+def unknown_words(training_text: str, new_text: str) -> list[str]:
+    known = set(training_text.split())
+    return [word for word in new_text.split() if word not in known]
+
+
+def unknown_rate(training_text: str, new_text: str) -> float:
+    return ratio(len(unknown_words(training_text, new_text)), len(new_text.split()))
+
+
+UNKNOWN_RATE = Exercise(
+    name="unknown_rate",
+    points=2,
+    reference=unknown_rate,
+    examples=[("a", ""), ("a", " "), ("a", "a"), ("", "a"), ("cat", "a cat"), ("a", "a b b b")],
+    cases=lambda rng: zip(texts(rng), texts(rng), strict=True),
+    why="Each unknown word in the new text is a word that the model cannot read, however often "
+    "it has come up before. So the known words go in a set, and the new ones stay in a list.",
+    hints=[
+        "Which text decides what is known? Over which text do you count?",
+        "Make a set of the training words. Keep the new words in a list, so that repeats count.",
+        "Return 0.0 if the list is empty. Otherwise count its words that are `not in` the set, "
+        "and divide by the length of the list.",
+    ],
+    mistakes=[
+        Mistake(
+            "repeats not counted",
+            "An unknown word that occurs three times counts three times.",
+            lambda old, new: unknown_rate(old, " ".join(set(new.split()))),
+            lambda old, new: ratio(len(set(unknown_words(old, new))), len(new.split())),
+        ),
+        Mistake(
+            "known words counted",
+            "Count the words that are not among the training words.",
+            lambda old, new: 1 - unknown_rate(old, new) if new.split() else 0,
+        ),
+        Mistake(
+            "looking inside words",
+            '`"a" in "cat"` is true, since `in` on a string finds any piece of it. Split first.',
+            lambda old, new: ratio(sum(w not in old for w in new.split()), len(new.split())),
+        ),
+        Mistake(
+            "a percentage",
+            "Return a share between 0 and 1.",
+            lambda old, new: 100 * unknown_rate(old, new),
+        ),
+        Mistake(
+            "crash when there are no words",
+            "Nothing can be divided by 0, and a text of only spaces has 0 words too.",
+            lambda old, new: len(unknown_words(old, new)) / len(new.split()),
+            lambda old, new: len(unknown_words(old, new)) / len(new.split()) if new else 0,
+        ),
+    ],
+)
+
+TOKENS_PER_CHAR = Exercise(
+    name="tokens_per_char",
+    points=1,
+    reference=lambda tokens, text: ratio(len(tokens), len(text)),
+    examples=[([], ""), (["to"], "to"), (["é"], "é"), ([195, 169], "é"), (["a", "b"], "a b")],
+    cases=lambda rng: (
+        (rng.choice([text.split(), list(text), list(text.encode())]), text) for text in texts(rng)
+    ),
+    why="The text's length is the same whichever tokenizer cuts it, so this number compares any "
+    "two of them fairly. Lower is better, and lesson 3 asks you for 0.6.",
+    hints=[
+        "'Miles per hour' is miles divided by hours. What is 'tokens per character'?",
+        "`len` counts the items of a list, and the characters of a string.",
+        "Return 0.0 if the text is empty, and otherwise the one length divided by the other.",
+    ],
+    mistakes=[
+        Mistake(
+            "ratio upside down",
+            "That is characters per token. The number of tokens goes on top.",
+            lambda tokens, text: ratio(len(text), len(tokens)),
+            lambda tokens, text: len(text) / len(tokens),
+        ),
+        Mistake(
+            "characters confused with bytes",
+            "`é` is one character but two bytes. `len(text)` counts characters.",
+            lambda tokens, text: ratio(len(tokens), len(text.encode())),
+        ),
+        Mistake(
+            "spaces not counted",
+            "Spaces and line ends are characters of the text, even if no token holds them.",
+            lambda tokens, text: ratio(len(tokens), len("".join(text.split()))),
+            lambda tokens, text: ratio(len(tokens), len(text.replace(" ", ""))),
+        ),
+        Mistake(
+            "whole-number division",
+            "`//` rounds down. Use `/`.",
+            lambda tokens, text: len(tokens) // max(len(text), 1),
+        ),
+        Mistake(
+            "crash on an empty text",
+            "Nothing can be divided by 0. Deal with that case first.",
+            lambda tokens, text: len(tokens) / len(text),
+        ),
+    ],
+)
+
+LESSON = Lesson(
+    "01_text_to_tokens",
+    "From text to tokens",
+    [
+        BUILD_VOCAB,
+        ENCODE_CHARS,
+        DECODE_CHARS,
+        ENCODE_WORDS,
+        DECODE_WORDS,
+        UNKNOWN_RATE,
+        TOKENS_PER_CHAR,
+    ],
+)
