@@ -25,13 +25,14 @@ def write_model(model: Model, path: str | os.PathLike[str]) -> None:
         "lstrip_tokens": model.lstrip_tokens,
         "extra_tokens": [token.hex() for token in model.extra_tokens],
     }
-    arrays = merge_columns(model) | {
-        "base_vocab": np.int64(model.base_vocab),
+    # The version goes first, and no array is optional, so that a lost one is always noticed.
+    arrays = {
         "format_version": np.int64(FORMAT_VERSION),
+        **merge_columns(model),
+        "base_vocab": np.int64(model.base_vocab),
         "settings": np.frombuffer(json.dumps(settings).encode("ascii"), np.uint8),
+        "public_ids": np.zeros(0, np.uint32) if model.public_ids is None else model.public_ids,
     }
-    if model.public_ids is not None:
-        arrays["public_ids"] = model.public_ids
     with atomic_write(_with_ending(path)) as file:
         np.savez_compressed(file, **arrays)
 
@@ -75,9 +76,9 @@ def _model_from(arrays: Arrays) -> Model:
             f"it has the newer format {version}, and this jbpe reads up to format "
             f"{FORMAT_VERSION}: upgrade jbpe-course"
         )
-    required = [*COLUMNS, "base_vocab"] + (["settings"] if version else [])
+    required = [*COLUMNS, "base_vocab"] + (["settings", "public_ids"] if version else [])
     if missing := [name for name in required if name not in arrays]:
-        raise ValueError(f"it is not a jbpe model, as it lacks {', '.join(missing)}")
+        raise ValueError(f"it is damaged or not a jbpe model, as it lacks {', '.join(missing)}")
     left, right, new_ids, counts = columns = [arrays[name] for name in COLUMNS]
     if any(column.shape != (new_ids.size,) for column in columns):
         raise ValueError(f"{', '.join(COLUMNS)} must be flat arrays of one length")
@@ -89,7 +90,7 @@ def _model_from(arrays: Arrays) -> Model:
         merges=np.stack([left[used], right[used]], axis=1),
         counts=counts[used],
         base_vocab=base_vocab,
-        public_ids=arrays.get("public_ids"),
+        public_ids=arrays["public_ids"] if np.size(arrays.get("public_ids", ())) else None,
         **(_settings(arrays["settings"]) if "settings" in arrays else {}),
     )
 

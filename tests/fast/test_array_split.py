@@ -1,0 +1,48 @@
+import itertools
+import random
+import sys
+
+import pytest
+import regex
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jbpe.fast.array_split import cut_safely, split_bytes
+from jbpe.split import PATTERNS
+from tests.strategies import TRICKY, texts
+
+pytestmark = pytest.mark.parametrize("name", PATTERNS)
+
+
+def assert_splits_like_regex(parts, name):
+    data = b"\xff".join(part.encode() for part in parts)
+    edges = split_bytes(data, name).edges.tolist()
+    expected = []
+    for part in parts:
+        expected += [chunk.encode() for chunk in regex.findall(PATTERNS[name], part)] + [b"\xff"]
+    assert [data[start:end] for start, end in itertools.pairwise(edges)] == expected[:-1]
+
+
+@given(st.lists(texts, min_size=1, max_size=4))
+def test_any_parts(name, parts):
+    assert_splits_like_regex(parts, name)
+
+
+def test_every_string_of_five_characters_from_the_classes(name):
+    assert_splits_like_regex(list(map("".join, itertools.product(" \n\t'sl1!", repeat=5))), name)
+
+
+def test_a_long_random_text(name):
+    assert_splits_like_regex(["".join(random.Random(0).choices(TRICKY, k=100_000))], name)
+
+
+def test_characters_from_all_over_unicode_beside_each_class(name):
+    codes = [*range(0x3100), *range(0xE000, sys.maxunicode + 1, 101)]
+    assert_splits_like_regex([f"a{c}1{c}{c}!{c}a'{c}a \t{c}" for c in map(chr, codes)], name)
+
+
+@given(texts, st.integers(1, 5))
+def test_a_safe_cut_changes_no_chunk(name, text, size):
+    pieces = cut_safely(text, size)
+    chunks = [chunk for piece in pieces for chunk in regex.findall(PATTERNS[name], piece)]
+    assert chunks == regex.findall(PATTERNS[name], text)

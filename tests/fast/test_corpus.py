@@ -1,0 +1,49 @@
+from collections import Counter
+from itertools import pairwise, repeat
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from jbpe.fast import corpus, slabs
+from jbpe.fast.corpus import count_chunks
+from jbpe.split import split
+from tests.strategies import texts
+
+
+@pytest.fixture(autouse=True, scope="module")
+def tiny_slabs():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(slabs, "SLAB_BYTES", 9)
+        patch.setattr(corpus, "SLAB_BYTES", 2)
+        yield
+
+
+def counted(parts, pattern):
+    chunks, weights = count_chunks(parts, pattern)
+    rows = [chunks.values[start:end].tobytes().decode() for start, end in pairwise(chunks.edges)]
+    return sorted(zip(rows, weights.tolist(), strict=True))
+
+
+@given(st.lists(texts, max_size=4), st.sampled_from([None, "gpt2", "gpt4", r"\s*"]))
+def test_weights_add_up_across_slabs(parts, pattern):
+    expected = Counter(chunk for part in parts * 2 for chunk in split(part, pattern))
+    assert counted(parts * 2, pattern) == sorted(expected.items())
+
+
+def test_a_slab_does_not_end_before_a_letter_written_as_two_surrogates():
+    assert counted(["a" * 12 + "\ud835\udc00"], "gpt2") == [("a" * 12 + "\U0001d400", 1)]
+
+
+def test_an_endless_text_is_refused(monkeypatch):
+    monkeypatch.setattr(corpus, "MAX_LENGTH", 100)
+    with pytest.raises(ValueError, match="limit of 100 bytes"):
+        count_chunks(repeat("again and "), "gpt2")
+
+
+def test_too_many_distinct_chunks_are_refused_without_reading_on(monkeypatch):
+    monkeypatch.setattr(corpus, "MAX_TOKENS", 100)
+    documents = map(str, range(10_000))
+    with pytest.raises(ValueError, match="distinct chunks .* limit of 100 bytes"):
+        count_chunks(documents, None)
+    assert int(next(documents)) < 1000

@@ -1,0 +1,94 @@
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from jbpe import plain
+from jbpe.fast import encoder, merge_long, slabs
+from jbpe.fast.encoder import Encoder
+from jbpe.model import Model
+from jbpe.split import split
+from tests.strategies import merge_tables, runs, texts
+
+patterns = st.sampled_from([None, "gpt2", "gpt4", "(b)c*|a{3}"])
+
+
+def encode(documents, merges, allowed=(), **parts):
+    model = Model(np.array(merges), **parts)
+    return [ids.tolist() for ids in Encoder(model).encode(documents, allowed)]
+
+
+@pytest.fixture(scope="class", params=["in one call", "across many edges"])
+def route(request):
+    """Small texts take the short route. Tiny sizes send them down the long one."""
+    with pytest.MonkeyPatch.context() as patch:
+        if request.param == "across many edges":
+            patch.setattr(encoder, "SHORT", 0)
+            patch.setattr(slabs, "SLAB_BYTES", 32)
+            patch.setattr(merge_long, "BLOCK", 3)
+            patch.setattr(merge_long, "CAPACITY", 128)
+        yield
+
+
+@pytest.mark.usefixtures("route")
+class TestAgainstTheDefinition:
+    @settings(max_examples=120)
+    @given(st.lists(runs, max_size=3), merge_tables(), patterns)
+    def test_any_valid_table(self, documents, merges, pattern):
+        expected = [plain.encode(split(text, pattern), merges) for text in documents]
+        assert encode(documents, merges, pattern=pattern) == expected
+
+    @given(texts | runs, texts | runs, patterns)
+    def test_a_trained_table_on_any_unicode(self, seen, unseen, pattern):
+        merges = plain.train(split(seen * 2, pattern), 30, base_vocab=70_000).merges
+        expected = [plain.encode(split(text, pattern), merges, 70_000) for text in (seen, unseen)]
+        assert encode([seen, unseen], merges, pattern=pattern, base_vocab=70_000) == expected
+
+    def test_a_pair_waits_for_an_earlier_merge_that_is_not_possible_yet(self):
+        x, y, a, b = b"xyab"
+        assert encode(["xyab"], [(x, y), (256, a), (a, b)]) == [[257, b]]
+
+    def test_merges_of_bytes_outside_utf8_never_join_chunks_or_documents(self):
+        merges = [(97, 254), (254, 32), (97, 255), (255, 97), (254, 255)]
+        assert encode(["a a", "a"], merges, pattern="gpt2") == [[97, 32, 97], [97]]
+
+    @pytest.mark.parametrize("pattern", [None, "gpt2"])
+    def test_special_tokens_cut_the_text(self, pattern):
+        tokens = {"special_tokens": ("<a>", "<m>"), "lstrip_tokens": ("<m>",), "pattern": pattern}
+        documents = ["<a><a>h<a>ihi <a>", "", "hi\x1c \u3000<m> "]
+        assert encode(documents, [(104, 105)], {"<a>", "<m>"}, **tokens) == [
+            [257, 257, 104, 257, 105, 256, 32, 257],
+            [],
+            [256, 28, 258, 32],
+        ]
+
+
+DOUBLING = [(122, 122), *((i, i) for i in range(256, 275))]
+
+
+@pytest.mark.parametrize("length", [510, 511, 512, 1025, 1026, 2**18 - 1, 1_000_000])
+def test_a_run_is_spelled_by_the_binary_digits_of_its_length(length):
+    bits = [bit for bit in reversed(range(20)) if length >> bit & 1]
+    assert encode(["z" * length], DOUBLING) == [[255 + bit if bit else 122 for bit in bits]]
+
+
+def test_a_vocabulary_above_65536():
+    merges = [(a, b) for a in range(256) for b in range(256)][::-1]
+    merges += [(256 + k, 256 + k) for k in range(65_535, 0, -1)]
+    rng = random.Random(0)
+    text = "".join(rng.choice("\0ab é") * rng.randrange(1, 9) for _ in range(150))
+    rank = {pair: new_id for new_id, pair in enumerate(merges, 256)}
+    tokens = list(text.encode())
+    while present := [pair for pair in plain.count_pairs(tokens) if pair in rank]:
+        first = min(present, key=rank.get)
+        tokens = plain.merge(tokens, first, rank[first])
+    assert max(tokens) > 65_536
+    assert encode([text], merges) == [tokens]
+
+
+def test_too_long_a_chunk_is_refused(monkeypatch):
+    monkeypatch.setattr(merge_long, "MAX_CHUNK_BYTES", 1000)
+    with pytest.raises(ValueError, match="1,001 bytes passes the limit of 1,000"):
+        encode(["z" * 1001], DOUBLING)
