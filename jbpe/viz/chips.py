@@ -63,11 +63,11 @@ def chips_html(tokens: Iterable[Any], most: int = MOST_CHIPS) -> str:
     return row([*chips, _remainder(len(tokens), most)] if tokens else ["(no tokens)"])
 
 
-def chip(text: str, tint: str = GREY, style: str = "") -> str:
+def chip(text: str, tint: str = GREY) -> str:
     """One chip. As an inline block it keeps its place among right-to-left neighbours."""
     return (
         '<span style="display:inline-block;padding:0 4px;border-radius:4px;margin:1px;'
-        f'background:rgba({tint},0.26);{style}">{escape(text)}</span>'
+        f'background:rgba({tint},0.26)">{escape(text)}</span>'
     )
 
 
@@ -91,8 +91,8 @@ def label(token: Any) -> str:
         token = token.decode(errors="surrogateescape")
     if not isinstance(token, str):
         return str(token)
-    spelled = _STRAY_BYTES.sub(lambda run: f"‹{_hex(run[0])}›", token)
-    text = "".join(_visible(character, len(token)) for character in spelled)
+    text = "".join(_visible(character, len(token)) for character in token)
+    text = _STRAY_BYTES.sub(lambda run: f"‹{_hex(run[0])}›", text)
     if text and unicodedata.category(text[0]).startswith("M"):
         return "◌" + text
     return text or "∅"
@@ -102,7 +102,9 @@ def _visible(character: str, token_length: int) -> str:
     if character in _WHITESPACE:
         return _WHITESPACE[character]
     joins_neighbours = character in "\u200c\u200d" and token_length > 1
-    return character if character.isprintable() or joins_neighbours else f"‹U+{ord(character):04X}›"
+    if character.isprintable() or joins_neighbours or _STRAY_BYTES.match(character):
+        return character
+    return f"‹U+{ord(character):04X}›"
 
 
 def _hex(stray: str) -> str:

@@ -125,8 +125,9 @@ class ScanExplorer(Widget):
         rows["result"] = [
             chip(t, GREY if t in scene["tokens"] else TINTS[2]) for t in outcome["result"]
         ]
+        columns = "110px" + " 36px" * len(scene["tokens"])
         grid = "".join(
-            f'<div style="display:grid;grid-template-columns:110px{" 36px" * len(scene["tokens"])}">'
+            f'<div style="display:grid;grid-template-columns:{columns}">'
             f'<span style="text-align:left;opacity:0.75">{escape(name)}</span>'
             + "".join(f"<span>{cell}</span>" for cell in cells)
             + "</div>"

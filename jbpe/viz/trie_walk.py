@@ -61,7 +61,7 @@ class TrieWalk(Widget):
         }
 
     def _walk(self, rest: Any) -> dict[str, Any]:
-        """One look-up: the nodes to draw, those on the path, why it stops, and the token it cuts."""
+        """One look-up: the nodes to draw, those on the path, why it stops, and its token."""
         path = list(self._trie.walk(rest))
         depth = sum(len(edge.label) for edge in path)
         deepest = path[-1].node if path else self._trie.root
