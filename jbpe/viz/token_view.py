@@ -65,7 +65,13 @@ class TokenView(Widget):
         ]
         limit = f"Only the first {MOST_CHARACTERS:,} characters are used." * (text != self.text)
         sizes = f"{counted(len(text), 'character')}, {counted(len(text.encode()), 'byte')}"
-        return {"characters": len(text), "sizes": sizes, "panels": panels, "limit": limit}
+        return {
+            "text": text,
+            "characters": len(text),
+            "sizes": sizes,
+            "panels": panels,
+            "limit": limit,
+        }
 
     def _summary(self) -> str:
         lines = [f"{panel['name']}: {_status(panel)}" for panel in self._scene["panels"]]

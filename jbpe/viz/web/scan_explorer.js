@@ -1,1 +1,208 @@
-export default { render() {} };
+// A step is [flag out if 0 comes in, flag out if 1 comes in], and is drawn as two wires.
+
+const STEP_NAMES = { "0,0": "clear", "1,0": "flip", "0,1": "keep", "1,1": "set" };
+const [WIDTH, GUTTER, ROW, ROUND] = [760, 124, 31, 40];
+
+function glyph(step, x, y, wrong) {
+  const level = (flag) => (flag ? 5 : -5);
+  const name = STEP_NAMES[step];
+  const wires = step.map((out, flag) => `M-9 ${level(flag)}C0 ${level(flag)} 0 ${level(out)} 9 ${level(out)}`);
+  const dot = (cx, flag) => svg("circle", { cx, cy: level(flag), r: 1.9 });
+  return svg(
+    "g",
+    { class: classes({ "jb-glyph": true, [`jb-${name}`]: true }), transform: `translate(${x} ${y})`, "data-value": step },
+    svg("title", {}, `${name}: 0 → ${step[0]}, 1 → ${step[1]}`),
+    svg("rect", { x: -15, y: -11, width: 30, height: 22, rx: 6 }),
+    svg("path", { d: wires.join("") }),
+    [dot(-9, 0), dot(-9, 1), step.map((out) => dot(9, out))],
+    wrong && svg("text", { x: 12, y: -7, class: "jb-cross" }, "✗"),
+  );
+}
+
+/** The rows of the picture, top down. Each has a caption and `draw(y)`, and is one stage. */
+function stagesOf(scene, naive) {
+  const { tokens, candidates, levels, rightLevels, rounds, right } = scene;
+  const outcome = naive ? scene.naive : scene.scan;
+  const pitch = Math.min(64, (WIDTH - GUTTER) / Math.max(tokens.length, 1));
+  const x = (i) => GUTTER + pitch * (i + 0.5);
+  const half = Math.min(21, pitch / 2 - 2);
+
+  const cell = (i, y, value, kind, wrong) =>
+    svg(
+      "g",
+      { class: `jb-cell ${kind}`, transform: `translate(${x(i)} ${y})`, "data-value": value },
+      svg("rect", kind.includes("jb-token") ? { x: -half, y: -13, width: 2 * half, height: 26, rx: 6 } : { x: -11, y: -11, width: 22, height: 22, rx: 11 }),
+      svg("text", { y: 4.5, class: value.length > 3 && "jb-tiny" }, value),
+      wrong && svg("text", { x: 13, y: -5, class: "jb-cross" }, "✗"),
+    );
+  const bits = (values, y, expected = values) =>
+    values.map((value, i) => cell(i, y, String(value), value ? "jb-one" : "jb-zero", value !== expected[i]));
+  const wire = (from, fromY, to, toY, kind = "") => {
+    const middle = (fromY + toY) / 2;
+    return svg("path", { class: `jb-wire ${kind}`, d: `M${x(from)} ${fromY}C${x(from)} ${middle} ${x(to)} ${middle} ${x(to)} ${toY}` });
+  };
+
+  const scanStages = [
+    {
+      name: "steps",
+      caption: "A candidate flips the skip flag: it merges unless it was skipped itself. Any other position clears it.",
+      draw: (y) => levels[0].map((step, i) => glyph(step, x(i), y)),
+    },
+    ...rounds.map((combines, r) => ({
+      name: `round ${r + 1}`,
+      height: ROUND,
+      caption: roundCaption(rounds, r),
+      draw(y) {
+        const busy = (round, i) => round < 0 || rounds[round].some(([, later]) => later === i);
+        const from = (i) => y - ROUND + (busy(r - 1, i) ? 11 : 0);
+        return [
+          candidates.map((_, i) => wire(i, from(i), i, y - (busy(r, i) ? 11 : 0), busy(r, i) ? "jb-live" : "")),
+          combines.map(([earlier, later]) => [
+            wire(earlier, from(earlier), later, y - 11, "jb-live"),
+            !busy(r - 1, earlier) && svg("circle", { class: "jb-tap", cx: x(earlier), cy: from(earlier), r: 2.5 }),
+            glyph(levels[r + 1][later], x(later), y, `${levels[r + 1][later]}` !== `${rightLevels[r + 1][later]}`),
+          ]),
+        ];
+      },
+    })),
+    {
+      name: "skip",
+      height: ROUND + 4,
+      caption: "Each position now knows all the steps up to it. Feed in 0, and hand the answer one place right.",
+      draw(y) {
+        const busy = (i) => !rounds.length || rounds.at(-1).some(([, later]) => later === i);
+        const top = y - ROUND - 4;
+        return [
+          candidates.slice(1).map((_, i) => [wire(i, top + 11 * busy(i), i, top + 12), wire(i, top + 12, i + 1, y - 11, outcome.skip[i + 1] ? "jb-live" : "")]),
+          bits(outcome.skip, y, right.skip),
+        ];
+      },
+    },
+  ];
+  const noScan = {
+    name: "skip",
+    caption: "The naive mask skips nothing, so neighbouring candidates both claim the token between them.",
+    draw: (y) => bits(outcome.skip, y, right.skip),
+  };
+  const tokenKind = (i) => `jb-token ${outcome.keep[i] ? (outcome.merges[i] ? "jb-new" : "") : "jb-dropped"}`;
+  const kept = tokens.map((_, i) => i).filter((i) => outcome.keep[i]);
+  return [
+    {
+      name: "tokens",
+      caption: "Each character is one token. Every row below is worked out for all positions at once.",
+      draw: (y) => tokens.map((token, i) => cell(i, y, token, "jb-token")),
+    },
+    {
+      name: "candidates",
+      caption: "A position is a candidate if its token and the next one are the pair. Candidates can overlap.",
+      draw: (y) => bits(candidates, y),
+    },
+    ...(naive ? [noScan] : scanStages),
+    {
+      name: "merge",
+      caption: "Merge at each candidate that is not skipped.",
+      draw: (y) => bits(outcome.merges, y, right.merges),
+    },
+    {
+      name: "write",
+      height: ROW + 2,
+      caption: "A merge writes the new token over its left token. Its right token is dropped.",
+      draw: (y) => outcome.written.map((token, i) => cell(i, y, token, tokenKind(i))),
+    },
+    {
+      name: "destination",
+      height: ROW - 2,
+      caption: "A running count of the kept tokens, less one, tells each where it goes.",
+      draw: (y) => kept.map((i) => cell(i, y, String(outcome.destinations[i]), "jb-place-number")),
+    },
+    {
+      name: "result",
+      height: ROUND + 12,
+      caption: "One scatter slides the kept tokens left. Padding fills the rest, so the array keeps its length.",
+      draw: (y) => [
+        kept.map((i) => wire(i, y - ROUND - 2, outcome.destinations[i], y - 13, "jb-live")),
+        kept.map((i, to) => cell(to, y, outcome.result[to], tokenKind(i))),
+        tokens.slice(kept.length).map((_, i) => cell(kept.length + i, y, "PAD", "jb-token jb-pad")),
+      ],
+    },
+  ];
+}
+
+function roundCaption(rounds, r) {
+  const [earlier, later] = rounds[r][0];
+  const gap = later - earlier;
+  const work = `${counted(rounds[r].length, "combine")}${rounds[r].length > 1 ? " at once" : ""}`;
+  return later + 1 === 2 * gap
+    ? `Going up: ${work}. Neighbouring stretches of ${gap} become one step that covers ${2 * gap} positions.`
+    : `Filling in: ${work}. A finished position is joined to the stretch of ${gap} that follows it.`;
+}
+
+function picture(stages, current) {
+  let y = -14;
+  const rows = stages.map(({ name, height = ROW, draw }, index) => {
+    y += height;
+    return svg(
+      "g",
+      { class: classes({ "jb-stage": true, "jb-now": index === current, "jb-later": index > current }), "data-row": name },
+      svg("rect", { class: "jb-band", x: 0, y: y - 16, width: WIDTH, height: 32, rx: 8 }),
+      svg("text", { x: 12, y: y + 4.5, class: "jb-name" }, name),
+      draw(y),
+    );
+  });
+  return svg("svg", { viewBox: `0 0 ${WIDTH} ${y + 17}`, role: "img", "aria-label": "The stages of the merge" }, rows);
+}
+
+function verdict(scene, naive) {
+  const { result } = naive ? scene.naive : scene.scan;
+  const [got, right] = [result.join(" "), scene.right.result.join(" ")];
+  if (got !== right) return note({ kind: "wrong", text: `The result is “${got}”. It should be “${right}”.` });
+  return naive && note({ kind: "right", text: "No candidates overlap here, so the naive mask gets away with it." });
+}
+
+function footer({ candidates, rounds }) {
+  const counter = (name, count, detail) =>
+    h("div.jb-counter", {}, h("span.jb-title", {}, name), h("b", {}, count), h("span.jb-quiet", {}, detail));
+  const legend = Object.entries(STEP_NAMES).map(([step, name]) =>
+    h("span", {}, svg("svg", { viewBox: "-16 -12 32 24" }, glyph(step.split(",").map(Number), 0, 0)), h("span", {}, name), h("span.jb-quiet", {}, `(${step})`)),
+  );
+  return [
+    counter("A loop", counted(candidates.length, "step"), "one after another"),
+    counter("The scan", counted(rounds.length, "round"), `${counted(rounds.flat().length, "combine")} in all`),
+    h("div.jb-legend", {}, legend, h("span.jb-quiet", {}, "The flag comes in at the left: 0 above, 1 below.")),
+  ];
+}
+
+function render({ model, el }) {
+  let scene, stages;
+  const naive = checkbox("Naive mask", model.get("naive"), (on) => send(model, "naive", on));
+  const root = frame(el, "scan", "One parallel merge", "← → step, space plays", naive);
+  const pair = h("select", { onchange: () => send(model, "pair", scene.pairs[pair.selectedIndex][0]) });
+  const [notes, limit, drawing, counters] = ["notes", "limit", "drawing", "counters"].map((name) => h(`div.jb-${name}`));
+  const caption = h("div.jb-caption", { "aria-live": "polite" });
+  const steps = player(root, "stage", 1400, (stage) => {
+    caption.textContent = stages[stage].caption;
+    show(drawing, picture(stages, stage));
+  });
+  const inputs = h("div.jb-inputs", {}, textField(model, "text", "Text"), h("label.jb-switch", {}, "Pair", pair));
+  root.append(inputs, limit, steps.bar, caption, drawing, notes, counters);
+
+  const redraw = (toEnd) => {
+    const isNaive = (naive.firstChild.checked = model.get("naive"));
+    stages = stagesOf(scene, isNaive);
+    show(notes, verdict(scene, isNaive), scene.notes.map((found) => note(found)));
+    counters.hidden = isNaive;
+    steps.go(toEnd ? Infinity : 0, stages.length - 1);
+  };
+  model.on("change:naive", () => redraw(true));
+  follow(model, (sent) => {
+    const edited = scene !== undefined;
+    scene = sent;
+    show(pair, scene.pairs.map(([, label, count]) => h("option", {}, `${label}  ×${count}`)));
+    limit.textContent = scene.limit;
+    show(counters, footer(scene));
+    redraw(edited || model.get("naive") || scene.notes.some(({ kind }) => kind !== "blank"));
+  });
+  return steps.stop;
+}
+
+export default { render };

@@ -1,0 +1,207 @@
+// What every widget is built from. `widget.script` puts TINTS before this file and a widget's own
+// after it. Text only ever enters the page as text nodes, so markup in it stays text.
+
+function fill(node, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) {
+    if (name.startsWith("on")) node.addEventListener(name.slice(2), value);
+    else if (value !== false && value != null) node.setAttribute(name, value);
+  }
+  node.append(...children.flat(Infinity).filter((child) => child !== false && child != null));
+  return node;
+}
+
+/** An element from "tag.class.class", its attributes and `on...` listeners, and its children. */
+function h(selector, attributes = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const node = document.createElement(tag);
+  node.classList.add(...classes);
+  return fill(node, attributes, children);
+}
+
+function svg(tag, attributes = {}, ...children) {
+  return fill(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+}
+
+function show(parent, ...children) {
+  parent.replaceChildren();
+  fill(parent, {}, children);
+}
+
+const classes = (named) => Object.keys(named).filter((name) => named[name]).join(" ");
+const number = (value) => value.toLocaleString("en-US");
+const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+const tinted = (tint) => tint != null && `--tint:${TINTS[tint]}`;
+
+/** The widget's outer box. It keeps Jupyter's shortcuts off its keys, but for run and save. */
+function frame(el, name, title, hint, ...tools) {
+  const root = h(
+    `div.jb.jb-${name}.mathjax_ignore`,
+    { tabindex: 0, role: "group", "aria-label": title, "data-lm-suppress-shortcuts": "true" },
+    h("div.jb-head", {}, h("div", {}, h("b", {}, title), h("span", {}, hint)), ...tools),
+  );
+  root.addEventListener("keydown", ({ key, shiftKey, ctrlKey, metaKey }) => {
+    const command = ctrlKey || metaKey;
+    const passes = (key === "Enter" && (shiftKey || command)) || (key === "s" && command);
+    root.toggleAttribute("data-lm-suppress-shortcuts", !passes);
+  });
+  el.append(root);
+  return root;
+}
+
+/** A label from `chips.label`, with its whitespace marks and stray bytes set apart. */
+function spelled(label) {
+  return label.split(/(‹[0-9A-FU+ ]+›|[␣↵⇥␍]+|<\/w>$|<>$)/).map((part, i) => {
+    if (i % 2 === 0) return part || null;
+    if (part[0] === "‹") return h("span.jb-hex", { dir: "ltr" }, part.slice(1, -1));
+    return h(part[0] === "<" ? "span.jb-marker" : "span.jb-space", {}, part);
+  });
+}
+
+function chip(label, tint) {
+  return h("span.jb-chip", { style: tinted(tint), dir: isRightToLeft(label) && "rtl" }, spelled(label));
+}
+
+/** Tokens that are only pieces of characters, under the characters that they make together. */
+function whole(label, pieces) {
+  const characters = h("bdi", {}, spelled(label));
+  return h("span.jb-whole", { dir: isRightToLeft(label) && "rtl" }, characters, h("span", {}, pieces));
+}
+
+const isRightToLeft = (label) => /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(label);
+
+/** Lay out `{label, node}` items in reading order: a run of Arabic or Hebrew goes leftward. */
+function flow(items) {
+  const nodes = [];
+  let run = null;
+  let neutral = [];
+  for (const { label, node } of items) {
+    if (isRightToLeft(label)) {
+      if (!run) nodes.push((run = h("span", { dir: "rtl" })));
+      run.append(...neutral.splice(0), node);
+    } else if (run && !/\p{L}/u.test(label.replace(/‹.*?›|<\/w>/g, ""))) {
+      neutral.push(node);
+    } else {
+      nodes.push(...neutral.splice(0), node);
+      run = null;
+    }
+  }
+  if (run) run.append(...neutral);
+  return nodes;
+}
+
+const ICONS = {
+  first: "M3 3h2v10H3zM13 3v10L6 8z",
+  back: "M10.6 2.6 12 4 8 8l4 4-1.4 1.4L5.2 8z",
+  play: "M4.5 2.5v11l9-5.5z",
+  pause: "M4 3h3v10H4zM9 3h3v10H9z",
+  next: "M5.4 2.6 4 4l4 4-4 4 1.4 1.4L10.8 8z",
+  last: "M11 3h2v10h-2zM3 3v10l7-5z",
+};
+const icon = (name) => svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name] }));
+
+/** Buttons, a slider and the keys that move through steps 0 to `last`, calling `draw(step)`. */
+function player(root, noun, pace, draw) {
+  let timer = null;
+  const self = { step: 0, last: 0 };
+  const move = (step) => {
+    self.step = Math.max(0, Math.min(self.last, step));
+    slider.value = self.step;
+    slider.style.setProperty("--done", `${(100 * self.step) / (self.last || 1)}%`);
+    place.textContent = `${noun} ${self.step} / ${self.last}`;
+    root.dataset.step = self.step;
+    draw(self.step);
+  };
+  const setPlaying = (on) => {
+    clearInterval(timer);
+    timer = on ? setInterval(tick, pace) : null;
+    play.replaceChildren(icon(on ? "pause" : "play"));
+    play.title = play.ariaLabel = on ? "Pause" : "Play";
+  };
+  const tick = () => {
+    move(self.step + 1);
+    if (self.step === self.last) setPlaying(false);
+  };
+  const toggle = () => {
+    if (!timer) move(self.step === self.last ? 0 : self.step + 1);
+    setPlaying(!timer && self.step < self.last);
+  };
+  self.stop = () => setPlaying(false);
+  self.go = (step, last = self.last) => {
+    self.stop();
+    slider.max = self.last = last;
+    move(step);
+  };
+  const button = (name, title, target) =>
+    h("button.jb-icon", { title, "aria-label": title, onclick: () => self.go(target()) }, icon(name));
+  const play = h("button.jb-icon.jb-play", { onclick: toggle });
+  const oninput = () => self.go(slider.valueAsNumber);
+  const slider = h("input.jb-slider", { type: "range", min: 0, "aria-label": noun, oninput });
+  const place = h("span.jb-place");
+  self.bar = h(
+    "div.jb-player",
+    {},
+    button("first", "First step", () => 0),
+    button("back", "Previous step", () => self.step - 1),
+    play,
+    button("next", "Next step", () => self.step + 1),
+    button("last", "Last step", () => self.last),
+    slider,
+    place,
+  );
+  root.addEventListener("keydown", (event) => {
+    if (event.target.matches("textarea, select, input[type=text]")) return;
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const { step, last } = self;
+    const target = { ArrowLeft: step - 1, ArrowRight: step + 1, Home: 0, End: last }[event.key];
+    if (target !== undefined) self.go(target);
+    else if (event.key === " " && !event.target.matches("button, [type=checkbox]")) toggle();
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+  return self;
+}
+
+function send(model, name, value) {
+  model.set(name, value);
+  model.save_changes();
+}
+
+/** A field that edits a text trait. With `rows` it has several lines. */
+function textField(model, name, title, rows) {
+  const MOST_SHOWN = 100_000;
+  let timer;
+  const field = h(rows ? "textarea.jb-field" : "input.jb-field", {
+    ...(rows ? { rows } : { type: "text" }),
+    dir: "auto",
+    spellcheck: "false",
+    "aria-label": title,
+    oninput() {
+      clearTimeout(timer);
+      timer = setTimeout(() => send(model, name, field.value), 120);
+    },
+  });
+  const load = () => {
+    if (document.activeElement !== field) field.value = model.get(name).slice(0, MOST_SHOWN);
+  };
+  model.on(`change:${name}`, load);
+  load();
+  return field;
+}
+
+function checkbox(title, checked, onchange) {
+  const box = h("input", { type: "checkbox", onchange: () => onchange(box.checked) });
+  box.checked = checked;
+  return h("label.jb-switch", {}, box, title);
+}
+
+function note({ kind, text }, ...more) {
+  const mark = { right: "✓", wrong: "✗", blank: "…" }[kind];
+  return h(`div.jb-note.jb-${kind}`, {}, h("b", {}, mark), h("div", {}, h("span", {}, text), more));
+}
+
+/** Call `draw(scene)` now, and whenever Python sends a new scene. */
+function follow(model, draw) {
+  model.on("change:_scene", () => draw(model.get("_scene")));
+  draw(model.get("_scene"));
+}
