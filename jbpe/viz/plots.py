@@ -8,6 +8,7 @@ import warnings
 from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from io import BytesIO
+from textwrap import fill
 from typing import Any, Literal, cast
 
 from jbpe.viz.chips import label
@@ -37,7 +38,7 @@ class Plot(Axes):
     """Axes that a notebook shows as one small, sharp picture."""
 
     def __repr__(self) -> str:
-        return f"<Plot: {self.get_title('left')}>"
+        return f"<Plot: {self.get_label()}>"
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, str], dict[str, Any]]:
         if self.get_legend() is None and self.get_legend_handles_labels()[1]:
@@ -65,7 +66,8 @@ def figure(title: str, xlabel: str = "", ylabel: str = "") -> Plot:
     layout = ConstrainedLayoutEngine(w_pad=0.12, h_pad=0.1)
     page = Figure(figsize=(WIDTH, HEIGHT), layout=layout, facecolor="white")
     ax = cast(Plot, page.add_subplot(axes_class=Plot, facecolor="white"))
-    ax.set_title(title, loc="left", size=11.5, weight="bold", color=INK, pad=10, wrap=True)
+    ax.set_label(title)
+    page.suptitle(fill(title, 70), x=0.018, ha="left", size=11.5, weight="bold", color=INK)
     ax.set_xlabel(xlabel, color=MUTED, size=10)
     ax.set_ylabel(ylabel, color=MUTED, size=10)
     ax.set_prop_cycle(color=COLOURS, linestyle=DASHES)
@@ -188,17 +190,18 @@ def compile_and_run(times: Mapping[str, tuple[float, float]], title: str) -> Plo
     hatched: dict[str, Any] = {"color": "#fdebd9", "edgecolor": COLOURS[1], "hatch": "////"}
     ax.barh(rows, compiles, 0.62, runs, linewidth=0, label="compile (first call only)", **hatched)
     for row, compiling, running in zip(rows, compiles, runs, strict=True):
-        text = f"{_number(running)} s" + (f" + {_number(compiling)} s" if compiling else "")
+        text = _duration(running) + (f" + {_duration(compiling)}" if compiling else "")
         _write(ax, text, xy=(compiling + running, row), xytext=(5, 0), va="center")
-    ax.set_xlim(0, 1.35 * max(map(sum, times.values()), default=0) or 1)
-    ax.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(-0.015, 0.97))
-    ax.set_title(title, loc="left", size=11.5, weight="bold", color=INK, pad=26, wrap=True)
+    ax.set_xlim(0, 1.4 * max(map(sum, times.values()), default=0) or 1)
+    ax.legend(frameon=False, ncols=2, loc="lower left", bbox_to_anchor=(0, 1), borderaxespad=0)
     return ax
 
 
 def _rows(names: list[Any], title: str, xlabel: str, extra_height: float = 0) -> Plot:
     ax = figure(title, xlabel)
-    cast(Figure, ax.figure).set_figheight(1.25 + extra_height + 0.3 * max(len(names), 2))
+    cast(Figure, ax.figure).set_figheight(
+        1.3 + extra_height + 0.2 * (len(title) > 70) + 0.3 * max(len(names), 2)
+    )
     texts = [name if isinstance(name, str) and name.strip() else label(name) for name in names]
     ax.set_yticks(range(len(names)), texts, parse_math=False)
     ax.set_ylim(len(names) - 0.4, -0.6)
@@ -215,6 +218,10 @@ def _write(ax: Axes, text: str, **place: Any) -> None:
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _duration(seconds: float) -> str:
+    return f"{_number(seconds)} s" if seconds >= 1 else f"{_number(1000 * seconds)} ms"
 
 
 _TICKS = FuncFormatter(lambda value, _: f"{value:,.0f}" if abs(value) >= 1000 else f"{value:g}")

@@ -2,7 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from html import escape
+from itertools import accumulate
 from typing import Any
+
+import regex
 
 from jbpe.viz.chips import GREY, TINTS, chip, row, tint_of
 from jbpe.viz.student import Failure
@@ -92,11 +95,12 @@ def _panel(source: Source, text: str) -> dict[str, Any]:
     except Failure as failure:
         return {"count": 0, "groups": [], "trees": {}, "note": failure.note}
     groups: list[list[tuple[Piece, tuple[int, int]]]] = []
-    for index, (piece, span) in enumerate(zip(pieces, _spans(pieces, text.encode()), strict=True)):
-        inside_character = groups and piece.data and 0x80 <= piece.data[0] < 0xC0
-        if index >= (2 * WINDOW if inside_character else WINDOW):
+    first = pieces[: 2 * WINDOW]
+    places = zip(first, _spans(first, text.encode()), _starts_character(first), strict=True)
+    for index, (piece, span, starts) in enumerate(places):
+        if starts and index >= WINDOW:
             break
-        if not inside_character:
+        if starts:
             groups.append([])
         groups[-1].append((piece, span))
     drawn = {piece.id: piece.data for group in groups for piece, _ in group if piece.data}
@@ -118,6 +122,19 @@ def _group(source: Source, members: list[tuple[Piece, tuple[int, int]]]) -> dict
         )
     joined = b"".join(piece.data or b"" for piece, _ in members)
     return {"tokens": tokens, "whole": source.show(joined) if len(members) > 1 else None}
+
+
+def _starts_character(pieces: list[Piece]) -> list[bool]:
+    r"""Whether each piece starts what a reader takes for a character, with its marks and joins.
+
+    >>> _starts_character([Piece(data) for data in (b"e", b"\xcc", b"\x81", b"!")])
+    [True, False, False, True]
+    """
+    text = b"".join(piece.data or b"" for piece in pieces).decode(errors="surrogateescape")
+    sizes = (len(found.encode(errors="surrogateescape")) for found in regex.findall(r"\X", text))
+    starts = set(accumulate(sizes, initial=0))
+    offsets = accumulate((len(piece.data or b"") for piece in pieces), initial=0)
+    return [offset in starts for offset in offsets][:-1]
 
 
 def _spans(pieces: list[Piece], data: bytes) -> Iterator[tuple[int, int]]:

@@ -56,6 +56,7 @@ class TrieWalk(Widget):
         too_long = len(self.word) > MOST_CHARACTERS
         return {
             "symbols": [self._show(word[i : i + 1]) for i in range(len(word))],
+            "characters": _characters(word),
             "walks": walks,
             "limit": f"Only the first {MOST_CHARACTERS} characters are used." * too_long,
         }
@@ -113,6 +114,13 @@ class TrieWalk(Widget):
                 row(map(_token, self._scene["walks"])),
             ]
         )
+
+
+def _characters(word: str | bytes) -> list[str]:
+    """For each symbol, the character that it starts: "" for the later bytes of a character."""
+    if isinstance(word, str):
+        return list(word)
+    return [part for whole in word.decode() for part in [whole, *[""] * (len(whole.encode()) - 1)]]
 
 
 def _token(walk: dict[str, Any]) -> str:

@@ -21,13 +21,11 @@ function tokenChip(scene, id) {
 /** Redraw the text. Chips that the step leaves alone are reused, which keeps scrubbing quick. */
 function drawTokens(box, scene, step, drawn) {
   const { joined, bytes, labels } = scene;
-  const insideCharacter = (i) => bytes && bytes[i] >= 0x80 && bytes[i] < 0xc0;
-  const groups = [];
-  for (const token of tokensAt(scene, step)) {
+  const tokens = tokensAt(scene, step);
+  for (const token of tokens) {
     token.side = joined[token.end] === step + 1 ? "left" : joined[token.start] === step + 1 ? "right" : "";
-    if (insideCharacter(token.start)) groups.at(-1).push(token);
-    else groups.push([token]);
   }
+  const groups = grouped(tokens, ({ start }) => bytes && (bytes[start] & 0xc0) === 0x80);
   const kept = new Map();
   const items = groups.map((group) => {
     const key = group.map(({ start, id, side }) => `${start} ${id} ${side}`).join();
@@ -38,6 +36,7 @@ function drawTokens(box, scene, step, drawn) {
     const chips = group.map(({ id, side }) => {
       const node = tokenChip(scene, id);
       if (side) node.classList.add(`jb-next-${side}`);
+      if (scene.mode === "word" && labels[id].endsWith("</w>")) node.classList.add("jb-word-end");
       return node;
     });
     if (group.length === 1) return { label: labels[group[0].id], node: chips[0] };
@@ -142,7 +141,7 @@ function studentNote(found, go) {
     return h("div.jb-excerpt", {}, h("span.jb-quiet", {}, name), chips);
   });
   const onclick = () => go(found.step);
-  const jump = found.kind === "wrong" && h("button", { onclick }, `after ${counted(found.step, "merge")}`);
+  const jump = found.kind === "wrong" && h("button", { onclick }, `Go there: after ${counted(found.step, "merge")}`);
   return note(found, jump, rows);
 }
 

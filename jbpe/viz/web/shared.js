@@ -67,10 +67,20 @@ function whole(label, pieces) {
   return h("span.jb-whole", { dir: isRightToLeft(label) && "rtl" }, characters, h("span", {}, pieces));
 }
 
+/** Runs of items, in which each item after the first `continues` the one before it. */
+function grouped(items, continues) {
+  const groups = [];
+  for (const item of items) {
+    if (continues(item)) groups.at(-1).push(item);
+    else groups.push([item]);
+  }
+  return groups;
+}
+
 const isRightToLeft = (label) => /[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]/.test(label);
 
 /** Lay out `{label, node}` items in reading order: a run of Arabic or Hebrew goes leftward. */
-function flow(items) {
+function flow(items, breakLines = false) {
   const nodes = [];
   let run = null;
   let neutral = [];
@@ -82,6 +92,11 @@ function flow(items) {
       neutral.push(node);
     } else {
       nodes.push(...neutral.splice(0), node);
+      run = null;
+    }
+    if (breakLines && label.endsWith("↵")) {
+      run?.append(...neutral.splice(0));
+      nodes.push(h("br"));
       run = null;
     }
   }

@@ -3,7 +3,7 @@
 const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];
 
 /** Bytes along the bottom, and each merge above the two tokens that it joins, in their order. */
-function treePicture(tree, tint) {
+function treePicture(tree) {
   const [pitch, rise, box] = [46, 46, 34];
   const placed = [];
   let leaves = 0;
@@ -25,7 +25,7 @@ function treePicture(tree, tint) {
   );
   const nodes = placed.map((spot) => {
     const { label, id, order } = spot.node;
-    const node = chip(label, order && tint);
+    const node = chip(label, order && 0);
     node.append(h("small", {}, id));
     const badge = order && h("i", { title: `Merge ${order} within this token` }, order);
     return h("span.jb-node", { style: `left:${spot.x}px;top:${y(spot)}px` }, node, badge);
@@ -36,7 +36,7 @@ function treePicture(tree, tint) {
 
 function treeOf({ token, panel }) {
   const tree = panel.trees[token.id];
-  if (tree?.parts) return treePicture(tree, token.tint);
+  if (tree?.parts) return treePicture(tree);
   let why = "This tokenizer does not say how its tokens were made, so there is no merge tree.";
   if (tree) why = "A single byte: it was in the vocabulary before any merge.";
   else if (tree === null) why = "No tree: this token is special, or too long to draw.";
@@ -100,7 +100,7 @@ function panelBox(panel, scene, entries, actions) {
     "div.jb-panel",
     {},
     h("div.jb-about", {}, h("b", {}, panel.name), summary),
-    panel.note ? note(panel.note) : h("div.jb-well.jb-cut", listbox, flow(items), hidden),
+    panel.note ? note(panel.note) : h("div.jb-well.jb-cut", listbox, flow(items, true), hidden),
   );
 }
 

@@ -29,25 +29,35 @@ function caption(frame, symbols) {
   return [why, deepest === best ? "Cut after " : "Go back to the last token, and cut after ", cutChip(walk), "."];
 }
 
-function wordStrip({ symbols, walks }, frame) {
+function wordStrip({ symbols, characters, walks }, frame) {
   const { walk, index, cut } = frame;
   const { deepest, best } = progress(frame);
   const from = walk.start + (cut ? walk.length : 0);
   const rest = symbols.slice(from).map((symbol, i) => {
     const depth = from + i - walk.start;
     const kind = { "jb-symbol": true, "jb-read": depth < deepest.depth, "jb-safe": depth < (best?.depth ?? 0) };
-    return { label: symbol, node: h("span", { class: classes(kind) }, spelled(symbol)) };
+    return { start: from + i, label: symbol, node: h("span", { class: classes(kind) }, spelled(symbol)) };
   });
-  return flow([...walks.slice(0, index + cut).map((done) => ({ label: done.token, node: cutChip(done) })), ...rest]);
+  const done = walks.slice(0, index + cut).map((walk) => ({ start: walk.start, label: walk.token, node: cutChip(walk) }));
+  const groups = grouped([...done, ...rest], ({ start }) => characters[start] === "");
+  return flow(
+    groups.map((group, i) => {
+      if (group.length === 1) return group[0];
+      const label = characters.slice(group[0].start, groups[i + 1]?.[0].start).join("");
+      return { label, node: whole(label, group.map(({ node }) => node)) };
+    }),
+  );
 }
+
+const labelWidth = ({ edge }) => [...edge].reduce((width, symbol) => width + (symbol > "\u2e7f" ? 15 : 8), 12);
 
 function picture(frame, bounds) {
   const { walk, cut } = frame;
   const { passed, deepest, best } = progress(frame);
-  const [rise, margin] = [bounds.rows > 8 ? 36 : 46, 30];
-  const pitch = Math.max(76, Math.min(150, 660 / (bounds.columns || 1)));
+  const [rise, margin] = [bounds.rows > 6 ? 40 : 52, 30];
+  const pitch = Math.max(bounds.label + 52, Math.min(150, 660 / (bounds.columns || 1)));
   const x = (node) => margin + pitch * node.column;
-  const y = (node) => 22 + rise * (node.row - bounds.top);
+  const y = (node) => 28 + rise * (node.row - bounds.top);
   const text = (x, y, kind, words) => svg("text", { x, y, class: kind }, words);
   const parts = walk.nodes.map((node, i) => {
     const parent = walk.nodes[node.parent];
@@ -55,7 +65,7 @@ function picture(frame, bounds) {
     const state = classes({ "jb-passed": passed.includes(node), "jb-blocked": blocked, "jb-ends": node.id !== null });
     const bend = parent && x(parent) + pitch * 0.2;
     const edge = parent && `M${x(parent)} ${y(parent)}C${bend} ${y(parent)} ${bend} ${y(node)} ${x(parent) + pitch * 0.42} ${y(node)}H${x(node)}`;
-    const size = 12 + 8 * Math.min([...node.edge].length, 12);
+    const size = labelWidth(node);
     const middle = x(node) - Math.max(pitch * 0.36, size / 2 + 12);
     return {
       edge: parent && svg("path", { d: edge, class: `jb-edge ${state}` }),
@@ -69,11 +79,11 @@ function picture(frame, bounds) {
         svg("circle", { class: "jb-dot", cx: x(node), cy: y(node), r: 6 }),
         (!parent || node.id !== null) && text(x(node), y(node) + 23, "jb-prefix", parent ? node.prefix : "root"),
         node === best && text(x(node), y(node) - 13, "jb-star", "★"),
-        node.hidden > 0 && text(x(node) + 9, y(node) - 7, "jb-more", `+${node.hidden}`),
+        node.hidden > 0 && text(x(node) - 6, y(node) - 11, "jb-more", `+${node.hidden}`),
       ),
     };
   });
-  const [width, height] = [margin + pitch * bounds.columns + 60, 52 + rise * bounds.rows];
+  const [width, height] = [margin + pitch * bounds.columns + 60, 58 + rise * bounds.rows];
   const order = (edge) => edge?.matches(".jb-passed, .jb-blocked") ?? 0;
   const edges = parts.map(({ edge }) => edge).sort((a, b) => order(a) - order(b));
   const attributes = { viewBox: `0 0 ${width} ${height}`, style: `max-width:${width}px;min-width:${width * 0.8}px` };
@@ -84,7 +94,8 @@ function boundsOf(walks) {
   const nodes = walks.flatMap((walk) => walk.nodes);
   const rows = nodes.map(({ row }) => row);
   const top = Math.min(...rows);
-  return { top, rows: Math.max(...rows) - top, columns: Math.max(...nodes.map(({ column }) => column)) };
+  const columns = Math.max(...nodes.map(({ column }) => column));
+  return { top, rows: Math.max(...rows) - top, columns, label: Math.max(...nodes.map(labelWidth)) };
 }
 
 function status(frame) {
