@@ -13,7 +13,17 @@ def lesson_names() -> list[str]:
     return sorted(name[1:] for name in modules if name[0] == "l" and name[1:3].isdigit())
 
 
+def find_lesson(wanted: str) -> str:
+    """The full name of a lesson, from that name, its number or its words.
+
+    >>> find_lesson("2"), find_lesson("counting_pairs")
+    ('02_counting_pairs', '02_counting_pairs')
+    """
+    for name in lesson_names():
+        if wanted.zfill(2) in (name, name[:2], name[3:]):
+            return name
+    raise ValueError(f"there is no lesson {wanted!r}. There are: {', '.join(lesson_names())}")
+
+
 def load_lesson(name: str) -> Lesson:
-    if name not in lesson_names():
-        raise ValueError(f"there is no lesson {name!r}. There are: {', '.join(lesson_names())}")
-    return import_module(f"{lessons.__name__}.l{name}").LESSON
+    return import_module(f"{lessons.__name__}.l{find_lesson(name)}").LESSON

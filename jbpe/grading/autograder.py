@@ -1,0 +1,62 @@
+"""What runs on Gradescope: `python -m jbpe.grading.autograder LESSON ROOT`."""
+
+import json
+import secrets
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+from jbpe.atomic import atomic_write
+from jbpe.course.config import FILE_NAME, Config
+from jbpe.grading.collect import Submission, identify, supersede
+from jbpe.grading.files import list_files
+from jbpe.grading.grader import Grader
+from jbpe.grading.students import Sender, Student
+
+
+def results(lesson: str, root: Path) -> dict[str, Any]:
+    """The content of `results.json`, for the files in `root`/submission."""
+    config = Config.read(root / "source" / "course" / FILE_NAME)
+    with ExitStack() as stack:
+        files = list_files(root / "submission", stack).files
+        found = [Submission(Sender(Student("")), file) for file in files if not file.is_folder]
+        for submission in found:
+            identify(submission, [lesson])
+        supersede(found, config)
+        lines = [f"Not graded: {s.path}: {s.detail}" for s in found if not s.counts]
+        notebooks = [(s, lesson, s.cells()) for s in found if s.counts]
+    if not notebooks:
+        return _page([f"There is no exercise notebook for {lesson} here.", *lines]) | {"score": 0}
+    grader = Grader(config, secrets.randbelow(10**9))
+    [(submission, graded)] = grader.grade(notebooks)
+    print(f"Seed {grader.seed}. {grader.sandbox}")  # Only the instructor sees this.
+    if graded.failure:
+        raise SystemExit(graded.failure)  # Gradescope then reports a failure, and no zero.
+    tests = [
+        {
+            "name": mark.exercise,
+            "score": mark.points,
+            "max_score": mark.max_points,
+            "output": mark.note.text() if mark.note else mark.detail,
+            "output_format": "text",
+            "visibility": "visible",
+        }
+        for mark in graded.marks
+    ]
+    return _page([f"Graded: {submission.path}", *graded.notes, *lines]) | {"tests": tests}
+
+
+def _page(lines: list[str]) -> dict[str, Any]:
+    return {"output": "\n".join(lines), "output_format": "text", "stdout_visibility": "hidden"}
+
+
+def main(lesson: str, root: str) -> None:
+    content = json.dumps(results(lesson, Path(root)), indent=1)
+    Path(root, "results").mkdir(exist_ok=True)
+    with atomic_write(Path(root, "results", "results.json")) as file:
+        file.write(content.encode())
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

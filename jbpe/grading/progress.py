@@ -1,0 +1,169 @@
+"""`jbpe check`: how far a student has come, and what to do next."""
+
+import os
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rich.console import Console
+from rich.panel import Panel
+from rich.table import Table
+from rich.text import Text
+
+from jbpe.course.catalog import find_lesson, lesson_names
+from jbpe.course.config import Config
+from jbpe.grading.grader import Grader
+from jbpe.grading.marks import Mark
+from jbpe.grading.notebook_file import Cell, read_cells
+from jbpe.grading.plan import is_attempted
+from jbpe.grading.recognise import handout, recognise
+from jbpe.grading.results import number
+
+VISIBLE_SEED = 0
+"""The inputs that a notebook's own checks use."""
+
+SIGNS = {"right": ("✓", "green"), "blank": ("○", "dim")}
+
+
+@dataclass(eq=False)
+class Work:
+    """One notebook. It has no marks if it is untouched or could not be read."""
+
+    path: Path
+    lesson: str = ""
+    cells: list[Cell] = field(default_factory=list)
+    problem: str = ""
+    marks: list[Mark] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def is_done(self) -> bool:
+        return bool(self.marks) and all(mark.status == "right" for mark in self.marks)
+
+    @property
+    def shown_path(self) -> str:
+        return (
+            os.path.relpath(self.path) if self.path.is_relative_to(Path.cwd()) else str(self.path)
+        )
+
+
+def find_notebooks(wanted: str | None) -> list[Path]:
+    """`wanted` is a notebook, a folder, a lesson's name or number, or None for the whole course."""
+    if wanted and Path(wanted).is_file():
+        return [Path(wanted)]
+    is_folder = bool(wanted) and Path(wanted or "").is_dir()
+    base = Path(wanted or "") if is_folder else Path()
+    # In a checkout, exercises/ holds the originals, and the student's copies are in work/.
+    places = [base / "work" / "exercises", base / "exercises", base]
+    if base.resolve().name == "notebooks":
+        places.insert(0, base / ".." / "exercises")
+    found = next(filter(None, (sorted(place.glob("*.ipynb")) for place in places)), [])
+    if wanted and not is_folder:
+        if Path(wanted).name != wanted:
+            raise ValueError(f"there is no file or folder {wanted}")
+        lesson = find_lesson(wanted.removesuffix(".ipynb"))
+        found = [path for path in found if lesson in path.name]
+    if not found:
+        raise ValueError(
+            f"there are no exercise notebooks{f' for {wanted}' if wanted else ''} in "
+            f"{base.resolve()}: go to your course folder, or lay one out with `jbpe start`"
+        )
+    return found
+
+
+def check(paths: list[Path], console: Console) -> None:
+    works = [_read(path) for path in paths]
+    if not any(work.lesson for work in works):
+        raise ValueError(f"{works[0].path}: {works[0].problem}")
+    config = Config.near(paths[0].parent)
+    # An untouched lesson is not even imported: the later ones would load JAX.
+    started = [work for work in works if work.lesson and _is_started(work, config)]
+    if started:
+        grader = Grader(config, VISIBLE_SEED)
+        with (
+            console.status("Running your answers"),
+            closing(grader.grade(_prepared(started, grader))) as finished,
+        ):
+            for work, graded in finished:
+                work.marks, work.notes = graded.marks, graded.notes
+    console.print(_table(works, config))
+    console.print()
+    _advise([work for work in works if work.lesson or work.path.stem in lesson_names()], console)
+
+
+def _read(path: Path) -> Work:
+    work = Work(path)
+    try:
+        work.cells = read_cells(path.read_bytes())
+        work.lesson = recognise(work.cells, path.name)
+    except ValueError as error:
+        work.problem = str(error)
+    return work
+
+
+def _names(lesson: str, config: Config) -> list[str]:
+    return list(dict.fromkeys([*handout(lesson).answers, *config.changes.get(lesson, {})]))
+
+
+def _is_started(work: Work, config: Config) -> bool:
+    return is_attempted(work.cells, work.lesson, _names(work.lesson, config))
+
+
+def _prepared(works: list[Work], grader: Grader) -> Iterator[tuple[Work, str, list[Cell]]]:
+    for work in works:
+        try:
+            grader.prepare(work.lesson)
+        except OSError as error:  # One lesson's download must not hide the others.
+            work.problem = str(error)
+        else:
+            yield work, work.lesson, work.cells
+
+
+def _table(works: list[Work], config: Config) -> Table:
+    table = Table(box=None, header_style="dim", pad_edge=False)
+    table.add_column("Notebook", overflow="fold")
+    table.add_column("Points", justify="right", no_wrap=True)
+    table.add_column("Exercises")
+    for work in works:
+        if work.problem:
+            table.add_row(Text(work.path.stem), "", Text(work.problem, "yellow"))
+        elif not work.marks:
+            state = f"not started: {len(_names(work.lesson, config))} exercises"
+            table.add_row(Text(work.path.stem), "", state, style="dim")
+        else:
+            points = number(sum(mark.points for mark in work.marks))
+            most = number(sum(mark.max_points for mark in work.marks))
+            lines = Text("\n").join(map(_line, work.marks))
+            if work.is_done and len(works) > 1:
+                lines = Text(f"✓ all {len(work.marks)} right", "green")
+            table.add_row(Text(work.path.stem, "bold"), f"{points}/{most}", lines)
+    return table
+
+
+def _line(mark: Mark) -> Text:
+    sign, style = SIGNS.get(mark.status, ("✗", "red"))
+    remark = {"right": "", "blank": "not attempted"}.get(mark.status, mark.mistake or mark.status)
+    return Text.assemble((f"{sign} {mark.exercise}", style), (remark and f"  {remark}", "dim"))
+
+
+def _advise(works: list[Work], console: Console) -> None:
+    work = next((work for work in works if not work.is_done), None)
+    if work is None:
+        later = [name for name in lesson_names() if name > max(w.lesson for w in works)]
+        advice = "Every exercise is right." + "".join(f" Next: lesson {n}." for n in later[:1])
+    elif work.problem:
+        advice = f"Next: put {work.shown_path} right; the table says what is the matter."
+    elif not work.marks:
+        advice = f"Next: read the lesson notebooks/{work.lesson}.ipynb, then do {work.shown_path}."
+    else:
+        mark = next(mark for mark in work.marks if mark.status != "right")
+        if mark.status != "blank":
+            feedback = mark.note.text() if mark.note else mark.detail
+            text = "\n".join([feedback.replace("**", ""), *work.notes])
+            console.print(Panel(Text(text), border_style="red", expand=False))
+        advice = (
+            f"Next: {'write' if mark.status == 'blank' else 'fix'} {mark.exercise} in "
+            f'{work.shown_path}, and save. There, hint("{mark.exercise}") gives a hint.'
+        )
+    console.print(Text(advice, "bold"), soft_wrap=True)

@@ -1,0 +1,64 @@
+"""The state of one run over a class, and the sums that its tables and pages show."""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import cached_property
+
+from jbpe.course.config import Config
+from jbpe.grading.collect import Submission
+from jbpe.grading.sandbox import Sandbox
+from jbpe.grading.students import Student
+
+
+@dataclass
+class Results:
+    submissions: list[Submission]
+    config: Config
+    seed: int
+    sandbox: Sandbox
+    clutter: int = 0
+
+    @cached_property
+    def by_student(self) -> dict[Student, list[Submission]]:
+        grouped: dict[Student, list[Submission]] = {}
+        for submission in self.submissions:
+            grouped.setdefault(submission.student, []).append(submission)
+        return grouped
+
+    @property
+    def lessons(self) -> Counter[str]:
+        """How many students handed in each lesson, in the course's order."""
+        return Counter(sorted(s.lesson for s in self.submissions if s.counts))
+
+    def having(self, *statuses: str) -> list[Submission]:
+        return [submission for submission in self.submissions if submission.status in statuses]
+
+    @property
+    def set_aside(self) -> list[Submission]:
+        return [submission for submission in self.submissions if not submission.counts]
+
+    @property
+    def incomplete(self) -> str:
+        """A sentence, unless every notebook has its grade."""
+        if not (missing := len(self.having("pending", "error"))):
+            return ""
+        return f"INCOMPLETE: {missing} of {self.lessons.total()} notebooks have no grade."
+
+    def max_points(self, *lessons: str) -> float:
+        return sum(e.points for name in lessons for e in self.config.lesson(name).exercises)
+
+    def points(self, student: Student, *lessons: str) -> float | None:
+        """The sum over `lessons`, or None while one of them has no grade."""
+        own = [s for s in self.by_student[student] if s.counts and s.lesson in lessons]
+        return sum(s.points for s in own) if all(s.status == "graded" for s in own) else None
+
+    def handed_in(self, student: Student, lesson: str) -> bool:
+        return any(s.counts and s.lesson == lesson for s in self.by_student[student])
+
+
+def number(value: float | None) -> str:
+    """
+    >>> number(3.0), number(2 / 3), number(None)
+    ('3', '0.67', '')
+    """
+    return "" if value is None else f"{value:.2f}".rstrip("0").rstrip(".")

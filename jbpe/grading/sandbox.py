@@ -1,0 +1,131 @@
+"""Where a submission runs: its environment always, and bubblewrap's walls where they work."""
+
+import importlib.util
+import os
+import shutil
+import site
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import platformdirs
+from huggingface_hub.constants import HF_HUB_CACHE
+
+from jbpe.paths import MATERIAL, PACKAGE
+
+SYSTEM = (
+    *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu"),
+    *("/etc/alternatives", "/etc/fonts", "/etc/hosts", "/etc/ld.so.cache", "/etc/passwd"),
+)
+INHERITED = ("PATH", "LANG", "LC_ALL", "LD_LIBRARY_PATH", "SYSTEMROOT", "WINDIR", "PATHEXT")
+"""All else stays behind: tokens, proxies, pytest's options and JAX's compilation cache."""
+
+SETTINGS = {
+    "HF_HUB_OFFLINE": "1",
+    "JAX_PLATFORMS": "cpu",
+    "MPLBACKEND": "agg",
+    "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
+    "PYTHONHASHSEED": "0",
+    "PYTHONSAFEPATH": "1",
+    "PYTHONUTF8": "1",
+    # One notebook has one core. Each further thread's stack would count against its memory.
+    "MALLOC_ARENA_MAX": "2",
+    "OPENBLAS_NUM_THREADS": "1",
+    "PJRT_NPROC": "1",
+    "RAYON_NUM_THREADS": "1",
+}
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    bwrap: str | None
+    why_not: str = ""
+    readable: Sequence[Path] = ()
+    """Files to show besides the system, Python, this package and its data."""
+
+    @classmethod
+    def find(cls, readable: Iterable[Path] = (), wanted: bool = True) -> "Sandbox":
+        """Bubblewrap, if it is installed and Python is seen to start in it."""
+        if not wanted:
+            return cls(None, "you turned it off")
+        if not (bwrap := shutil.which("bwrap")):
+            return cls(None, "it is not installed" if sys.platform == "linux" else "it needs Linux")
+        sandbox = cls(bwrap, readable=list(readable))
+        with tempfile.TemporaryDirectory() as folder:
+            command = sandbox.python(["-c", "import jbpe, psutil"], Path(folder))
+            trial = subprocess.run(command, env=environment(Path(folder)), capture_output=True)
+        if trial.returncode:
+            cause = trial.stderr.decode(errors="replace").strip().rpartition("\n")[2]
+            return replace(sandbox, bwrap=None, why_not=f"it does not work here: {cause}")
+        return sandbox
+
+    def __str__(self) -> str:
+        if self.bwrap:
+            return "bubblewrap is in use: submissions have no network and cannot see your files."
+        return f"bubblewrap is NOT in use ({self.why_not}): submissions run with your rights."
+
+    def python(self, arguments: list[str], folder: Path) -> list[str]:
+        """The command that runs Python with `folder` as the only place that it can write to."""
+        if not self.bwrap:
+            return [sys.executable, *arguments]
+        command = [self.bwrap, "--unshare-all", "--die-with-parent", "--new-session"]
+        command += ["--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"]
+        for path in dict.fromkeys(map(str, [*SYSTEM, *_installation(), *self.readable])):
+            command += ["--ro-bind-try", path, path]
+        command += ["--bind", str(folder), str(folder), "--bind", str(folder), "/dev/shm"]
+        command += ["--remount-ro", "/dev", "--remount-ro", "/", "--chdir", str(folder)]
+        return [*command, sys.executable, *arguments]
+
+
+def environment(folder: Path) -> dict[str, str]:
+    """The variables for a process whose home, and temporary folder, is `folder`."""
+    homes = ("HOME", "USERPROFILE", "APPDATA", "LOCALAPPDATA", "TMPDIR", "TEMP", "TMP")
+    return {
+        **{name: os.environ[name] for name in INHERITED if name in os.environ},
+        **dict.fromkeys(homes, str(folder)),
+        **SETTINGS,
+        "HF_HUB_CACHE": HF_HUB_CACHE,
+        "JBPE_DATA": str(_data_folder()),
+        "PYTHONPATH": os.pathsep.join(_python_path() + _checkout()),
+        "PYTHONUSERBASE": site.getuserbase(),
+    }
+
+
+def compile_libraries() -> None:
+    """Some installers leave no bytecode, and a sandbox cannot save any: it would compile Jupyter
+    afresh for each notebook. One import out here saves it."""
+    for module in ("nbval.plugin", "ipykernel.kernelapp", "ipykernel.debugger"):
+        package, _, name = module.partition(".")
+        spec = importlib.util.find_spec(package)
+        source = Path(spec and spec.origin or "").with_name(f"{name}.py")
+        if not Path(importlib.util.cache_from_source(str(source))).exists():
+            subprocess.run([sys.executable, "-P", "-c", f"import {module}"], capture_output=True)
+
+
+def _installation() -> list[str | Path]:
+    python = [sys.prefix, sys.base_prefix, *site.getsitepackages(), site.getusersitepackages()]
+    # A virtual environment's Python is a link, perhaps to a further link.
+    executable = Path(sys.executable)
+    while executable.is_symlink():
+        executable = Path(os.path.normpath(executable.parent / executable.readlink()))
+        if not any(executable.is_relative_to(folder) for folder in (*SYSTEM, *python)):
+            python.append(str(executable))
+    return [*python, *_python_path(), PACKAGE, MATERIAL / "data", _data_folder(), HF_HUB_CACHE]
+
+
+def _python_path() -> list[str]:
+    entries = os.environ.get("PYTHONPATH", "").split(os.pathsep)
+    return [os.path.abspath(entry) for entry in entries if entry]
+
+
+def _checkout() -> list[str]:
+    installed = [Path(folder).resolve() for folder in site.getsitepackages()]
+    return [] if PACKAGE.parent in installed else [str(PACKAGE.parent)]
+
+
+def _data_folder() -> Path:
+    folder = os.environ.get("JBPE_DATA") or platformdirs.user_cache_dir("jbpe", appauthor=False)
+    return Path(folder).expanduser().resolve()
