@@ -4,7 +4,7 @@ import os
 import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 import jax
 from jax import Array
@@ -242,7 +242,8 @@ class BPETokenizer:
 def _documents(texts: str | Iterable[str]) -> Iterator[str]:
     """Each document in turn. A str is one document."""
     is_one = isinstance(texts, str | bytes | bytearray) or not isinstance(texts, Iterable)
-    for document in [texts] if is_one else texts:
+    documents: Iterable[Any] = [texts] if is_one else texts
+    for document in documents:
         if not isinstance(document, str):
             to_bytes(document)  # Raises the TypeError that says what to do.
         yield document

@@ -230,7 +230,7 @@ def test_gpt2_on_broken_characters(gpt2):
     assert gpt2.decode([8582, 99]) == "\ufffd"
     assert [len(gpt2.decode_bytes([i])) for i in (8582, 99, 231)] == [2, 1, 1]
     assert gpt2.encode("x\udc80y").tolist() == [87, 4210, 88]
-    assert gpt2.encode("x\udc80y\n" * 200).tolist() == [87, 4210, 88, 198] * 200
+    assert gpt2.encode("x\udc80y\n" * 2000).tolist() == [87, 4210, 88, 198] * 2000
 
 
 def test_gpt2_knows_its_special_token_and_no_further_id(gpt2):

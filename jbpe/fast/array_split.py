@@ -84,7 +84,7 @@ def gpt4_starts(chars: np.ndarray) -> np.ndarray:
     return starts
 
 
-RULES: dict[str | None, Callable[[np.ndarray], np.ndarray]] = {
+RULES: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "gpt2": gpt2_starts,
     "gpt4": gpt4_starts,
 }

@@ -9,14 +9,17 @@ import regex
 from jbpe.constants import PAD_ID
 from jbpe.fast.distinct import distinct
 from jbpe.fast.lookup import build_table
-from jbpe.fast.markers import END, GAP
+from jbpe.fast.markers import GAP
 from jbpe.fast.merge_long import merge_long
-from jbpe.fast.merge_short import SHORT, merge_short
+from jbpe.fast.merge_short import WINDOW, merge_short
 from jbpe.fast.ragged import Ragged
 from jbpe.fast.slabs import chunks_by_regex, distinct_by_slab
 from jbpe.fast.threads import thread_map
 from jbpe.model import Model
 from jbpe.split import cut_at_special_tokens
+
+SHORT = 4096
+"""Up to this many characters, finding the distinct chunks costs more time than it saves."""
 
 _TRAILING_SPACE = regex.compile(r"(?r)\s+\Z")  # (?r) searches from the end.
 
@@ -55,18 +58,20 @@ class Encoder:
 
     def _encode_parts(self, parts: list[str]) -> np.ndarray:
         """The ids of all `parts`, with PAD_ID after each."""
-        pattern = self._model.pattern
         if sum(map(len, parts)) + len(parts) <= SHORT:
-            data = bytes([END]).join(chunks_by_regex(parts, pattern))
-            if len(data) <= SHORT:
-                return self._to_public[merge_short(self._table, data)]
+            chunks = list(chunks_by_regex(parts, self._model.pattern))
+            if max(map(len, chunks)) < WINDOW:
+                return self._to_public[merge_short(self._table, chunks)]
+        return self._encode_distinct(parts)
 
-        slabs = list(distinct_by_slab(parts, pattern))
+    def _encode_distinct(self, parts: list[str]) -> np.ndarray:
+        slabs = list(distinct_by_slab(parts, self._model.pattern))
         chunks, which = distinct(Ragged.concatenate([slab.chunks for slab in slabs]))
         by_length = np.argsort(chunks.lengths.clip(max=255).astype(np.uint8), kind="stable")
         merged = merge_long(self._table, chunks.take(by_length))
         tokens = Ragged(self._to_public.take(merged.values), merged.edges)
 
+        # For each slab, the row of `tokens` that each of its distinct chunks became.
         row = np.empty_like(by_length)
         row[by_length] = np.arange(len(row))
         slab_rows = np.split(row[which], np.cumsum([len(slab.chunks) for slab in slabs]))

@@ -67,7 +67,7 @@ def build_table(merges: np.ndarray, base_vocab: int) -> MergeTable:
         seeds[bucket[settled]] = seed
         slots[slot[settled]] = rows[settled]
         rows = rows[~settled]
-    return jax.device_put(MergeTable(seeds, slots))
+    return MergeTable(jax.device_put(seeds), jax.device_put(slots))
 
 
 def read(array: Array, index: Array | tuple[Array, int]) -> Array:

@@ -1,4 +1,4 @@
-"""Encode a short text in one jitted call: a pass over all its tokens for each level."""
+"""Encode a line or a paragraph: one jitted loop, with a pass over all tokens for each level."""
 
 import jax
 import jax.numpy as jnp
@@ -10,18 +10,24 @@ from jbpe.fast.lookup import NO_MERGE, MergeTable, look_up
 from jbpe.fast.markers import END
 from jbpe.pairs import merge_candidates
 
-SHORT = 512
-"""Every short text is padded to this length, so one compiled program serves them all."""
+WINDOW = 512
+"""Chunks are packed and padded to this length, so one compiled program serves every line."""
 
 Pass = tuple[Array, Array, Array]
-"""uint32[SHORT] each: the tokens, and the level and new id of the pair that starts at each."""
+"""uint32[WINDOW] each: the tokens, and the level and new id of the pair that starts at each."""
 
 
-def merge_short(table: MergeTable, data: bytes) -> np.ndarray:
-    """The tokens of up to SHORT bytes, which have an END between one chunk and the next."""
-    padded = np.full(SHORT, PAD_ID)
-    padded[: len(data)] = np.frombuffer(data, np.uint8)
-    tokens = np.asarray(_merge_by_levels(table, padded))
+def merge_short(table: MergeTable, chunks: list[bytes]) -> np.ndarray:
+    """The tokens of `chunks`, end to end. Each chunk must be shorter than WINDOW."""
+    data = bytes([END]).join([*chunks, b""])
+    merged = []
+    while data:
+        size = data.rindex(END, 0, WINDOW) + 1
+        window = np.full(WINDOW, PAD_ID)
+        window[:size] = np.frombuffer(data, np.uint8, size)
+        merged.append(_merge_by_levels(table, window))
+        data = data[size:]
+    tokens = np.concatenate([np.asarray(window) for window in merged])
     return tokens[(tokens != PAD_ID) & (tokens != END)]
 
 

@@ -18,7 +18,7 @@ SLAB_BYTES = 2**19
 
 def distinct_by_slab(parts: Iterable[str], pattern: str | None) -> Iterator[Distinct]:
     """Split each slab of the input, and find its distinct chunks."""
-    if pattern not in RULES:
+    if pattern is None or pattern not in RULES:
         chunks = chunks_by_regex(parts, pattern)
         return (distinct(Ragged.from_bytes(slab)) for slab in _slabs(chunks))
     slabs = _slabs(_safe_pieces(parts))

@@ -20,7 +20,7 @@ def encode(documents, merges, allowed=(), **parts):
     return [ids.tolist() for ids in Encoder(model).encode(documents, allowed)]
 
 
-@pytest.fixture(scope="class", params=["in one call", "across many edges"])
+@pytest.fixture(scope="class", params=["short", "across many edges"])
 def route(request):
     """Small texts take the short route. Tiny sizes send them down the long one."""
     with pytest.MonkeyPatch.context() as patch:
@@ -68,10 +68,17 @@ class TestAgainstTheDefinition:
 DOUBLING = [(122, 122), *((i, i) for i in range(256, 275))]
 
 
-@pytest.mark.parametrize("length", [510, 511, 512, 1025, 1026, 2**18 - 1, 1_000_000])
+@pytest.mark.parametrize("length", [511, 512, 1025, 1026, 2**18 - 1, 1_000_000])
 def test_a_run_is_spelled_by_the_binary_digits_of_its_length(length):
     bits = [bit for bit in reversed(range(20)) if length >> bit & 1]
     assert encode(["z" * length], DOUBLING) == [[255 + bit if bit else 122 for bit in bits]]
+
+
+@pytest.mark.parametrize("first", [1, 508, 509, 511])
+def test_a_paragraph_is_cut_into_windows_between_its_chunks(first):
+    text = "z" * first + " z zzz zzzzzz" * 120
+    expected = plain.encode(split(text, "gpt2"), DOUBLING)
+    assert encode([text], DOUBLING, pattern="gpt2") == [expected]
 
 
 def test_a_vocabulary_above_65536():
