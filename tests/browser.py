@@ -15,11 +15,14 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
+import nbformat
 import psutil
 
 PATIENCE = 180
@@ -42,19 +45,28 @@ SETTINGS = {
 }
 
 
-def browser_path():
+def browser_path() -> str | None:
     return next(filter(None, map(shutil.which, BROWSERS)), None)
 
 
-def why_no_browser():
+def why_no_browser() -> str | None:
     """What is missing to drive a browser, or None."""
     if not find_spec("playwright"):
         return "Playwright is not installed"
     return None if browser_path() else f"none of {', '.join(BROWSERS)} is on the PATH"
 
 
+def write_notebook(path: Path, *cells: Any) -> None:
+    """A notebook that names its kernel, so that JupyterLab opens it without asking for one."""
+    kernel = {"name": "python3", "display_name": "Python 3", "language": "python"}
+    cells = cells or (nbformat.v4.new_code_cell(),)
+    nbformat.write(
+        nbformat.v4.new_notebook(cells=list(cells), metadata={"kernelspec": kernel}), path
+    )
+
+
 @contextmanager
-def browser_page(width=1000, height=1000, scale=1):
+def _browser_page(width: int, height: int, scale: float) -> Iterator[tuple[Any, list[str]]]:
     """A blank page, and the list that its console errors and uncaught exceptions go to."""
     from playwright.sync_api import expect, sync_playwright
 
@@ -62,11 +74,11 @@ def browser_page(width=1000, height=1000, scale=1):
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=browser_path(), args=BROWSER_ARGUMENTS)
         try:
-            viewport = {"width": width, "height": height}
+            viewport: Any = {"width": width, "height": height}
             page = browser.new_page(viewport=viewport, device_scale_factor=scale)
             page.set_default_timeout(PATIENCE * 1000)
-            errors = []
-            page.on("console", lambda line: line.type == "error" and errors.append(line.text))
+            errors: list[str] = []
+            page.on("console", lambda line: errors.extend([line.text] * (line.type == "error")))
             page.on("pageerror", lambda error: errors.append(str(error)))
             yield page, errors
         finally:
@@ -75,15 +87,15 @@ def browser_page(width=1000, height=1000, scale=1):
 
 @dataclass
 class Lab:
-    page: object
-    errors: list = field(default_factory=list)
+    page: Any
+    errors: list[str]
 
-    def command(self, name, **arguments):
+    def command(self, name: str, **arguments: Any) -> None:
         """Run one of JupyterLab's commands to its end."""
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
-    def open(self, path, kernel=True):
+    def open(self, path: str, kernel: bool = True) -> None:
         """Open a notebook, by its path in the folder. Without a kernel it can only be read."""
         preference = {} if kernel else {"kernelPreference": {"shouldStart": False}}
         self.command("docmanager:open", path=path, **preference)
@@ -97,15 +109,15 @@ class Lab:
         )
 
     @property
-    def cells(self):
+    def cells(self) -> Any:
         """The cells of the notebook in front."""
         return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell")
 
-    def run_all(self):
+    def run_all(self) -> None:
         """Run the notebook in front, and wait until it ends or a cell raises."""
         self.command("notebook:run-all-cells")
 
-    def run(self, code):
+    def run(self, code: str) -> Any:
         """Run `code` in a new last cell of the notebook in front, and give that cell's output."""
         self.page.evaluate(
             """(source) => {
@@ -119,19 +131,21 @@ class Lab:
         self.command("notebook:run-cell")
         return self.cells.nth(self.cells.count() - 1).locator(".jp-OutputArea")
 
-    def set_theme(self, dark):
+    def set_theme(self, dark: bool) -> None:
         self.command("apputils:change-theme", theme=f"JupyterLab {'Dark' if dark else 'Light'}")
         self.page.wait_for_selector(f"body[data-jp-theme-light={json.dumps(not dark)}]")
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 
 @contextmanager
-def jupyter_lab(folder, width=1000, height=1000, scale=1):
+def jupyter_lab(
+    folder: str | Path, width: int = 1000, height: int = 1000, scale: float = 1
+) -> Iterator[Lab]:
     """Start JupyterLab on `folder`, with settings of its own, and give a `Lab` that shows it."""
     with (
         tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as home,
         _server(Path(folder), Path(home)) as url,
-        browser_page(width, height, scale) as (page, errors),
+        _browser_page(width, height, scale) as (page, errors),
     ):
         page.goto(url)
         page.wait_for_function("window.jupyterapp !== undefined")
@@ -141,7 +155,7 @@ def jupyter_lab(folder, width=1000, height=1000, scale=1):
 
 
 @contextmanager
-def _server(folder, home):
+def _server(folder: Path, home: Path) -> Iterator[str]:
     for name, values in SETTINGS.items():
         path = home / "JUPYTERLAB_SETTINGS_DIR" / "@jupyterlab" / f"{name}.jupyterlab-settings"
         path.parent.mkdir(parents=True, exist_ok=True)
@@ -171,7 +185,7 @@ def _server(folder, home):
         server.wait()
 
 
-def _port(server, home):
+def _port(server: psutil.Popen, home: Path) -> int:
     """The free port that the server took, from the file that it writes once it listens."""
     deadline = time.monotonic() + PATIENCE
     while server.poll() is None and time.monotonic() < deadline:

@@ -14,7 +14,7 @@ from jbpe.viz.scan_stages import COMPOSITION, Table
 from jbpe.viz.student import Failure, Note, check_callable
 from jbpe.viz.widget import Scene, Text, Widget, aside, counted, heading, script, style
 
-MOST_TOKENS = 17
+MOST_TOKENS = 33
 
 
 class ScanExplorer(Widget):
@@ -113,7 +113,7 @@ class ScanExplorer(Widget):
         rows = {"tokens": [chip(token) for token in scene["tokens"]]}
         rows["candidates"] = bits(scene["candidates"])
         if not self.naive:
-            rows["steps"] = [f"{low}{high}" for low, high in scene["levels"][0]]
+            rows["tables"] = [f"{low}{high}" for low, high in scene["levels"][0]]
             for number, combines in enumerate(scene["rounds"], 1):
                 cells = rows[f"round {number}"] = ["·"] * len(scene["candidates"])
                 for _, later in combines:
@@ -133,11 +133,11 @@ class ScanExplorer(Widget):
             + "</div>"
             for name, cells in rows.items()
         )
-        key = "A step is two flags: what goes out if 0 comes in, and what goes out if 1 comes in."
+        key = "A table is two flags: what goes out if 0 comes in, and what goes out if 1 comes in."
         return "".join(
             [
                 heading("One parallel merge", self._method() + self._correction()),
-                f'<div style="{MONO};text-align:center;line-height:1.7">{grid}</div>',
+                f'<div style="{MONO};text-align:center;line-height:1.7;overflow:auto">{grid}</div>',
                 "" if self.naive else aside(key),
                 *(aside(note["text"]) for note in self._notes),
             ]
@@ -153,10 +153,10 @@ def _examine(combine: Callable[..., Any]) -> tuple[Table, list[Note]]:
         return COMPOSITION, [Note(kind=failure.note["kind"], text=text)]
     wrong = [steps for steps in table if table[steps] != COMPOSITION[steps]]
     if not wrong:
-        return table, [Note(kind="right", text="Your combine is right on all 16 pairs of steps.")]
+        return table, [Note(kind="right", text="Your combine is right on all 16 pairs of tables.")]
     first, then = wrong[0]
     text = (
-        f"Your combine is wrong on {len(wrong)} of the 16 pairs of steps: {first} and then {then} "
+        f"Your combine is wrong on {len(wrong)} of the 16 pairs of tables: {first} and then {then} "
         f"should give {COMPOSITION[first, then]}, not {table[first, then]}."
     )
     if not scan_stages.is_associative(table):

@@ -1,7 +1,9 @@
-// A step is [flag out if 0 comes in, flag out if 1 comes in], and is drawn as two wires.
+// A step, which the captions call a table, is [flag out if 0 comes in, flag out if 1 comes in], and is drawn as two wires.
 
 const STEP_NAMES = { "0,0": "clear", "1,0": "flip", "0,1": "keep", "1,1": "set" };
-const [WIDTH, GUTTER, ROW, ROUND] = [760, 124, 31, 40];
+const [GUTTER, ROW, ROUND] = [124, 31, 40];
+
+const widthOf = ({ tokens }) => Math.max(760, GUTTER + 34 * tokens.length);
 
 function glyph(step, x, y, wrong) {
   const level = (flag) => (flag ? 5 : -5);
@@ -23,7 +25,7 @@ function glyph(step, x, y, wrong) {
 function stagesOf(scene, naive) {
   const { tokens, candidates, levels, rightLevels, rounds, right } = scene;
   const outcome = naive ? scene.naive : scene.scan;
-  const pitch = Math.min(64, (WIDTH - GUTTER) / Math.max(tokens.length, 1));
+  const pitch = Math.min(64, (widthOf(scene) - GUTTER) / Math.max(tokens.length, 1));
   const x = (i) => GUTTER + pitch * (i + 0.5);
   const half = Math.min(21, pitch / 2 - 2);
 
@@ -44,7 +46,7 @@ function stagesOf(scene, naive) {
 
   const scanStages = [
     {
-      name: "steps",
+      name: "tables",
       caption: "A candidate flips the skip flag: it merges unless it was skipped itself. Any other position clears it.",
       draw: (y) => levels[0].map((step, i) => glyph(step, x(i), y)),
     },
@@ -68,7 +70,7 @@ function stagesOf(scene, naive) {
     {
       name: "skip",
       height: ROUND + 4,
-      caption: "Each position now knows all the steps up to it. Feed in 0, and hand the answer one place right.",
+      caption: "Each table now covers everything up to its position. Take entry 0, and shift it one place right.",
       draw(y) {
         const busy = (i) => !rounds.length || rounds.at(-1).some(([, later]) => later === i);
         const top = y - ROUND - 4;
@@ -133,23 +135,24 @@ function roundCaption(rounds, r) {
   const gap = later - earlier;
   const work = `${counted(rounds[r].length, "combine")}${rounds[r].length > 1 ? " at once" : ""}`;
   return later + 1 === 2 * gap
-    ? `Going up: ${work}. Neighbouring stretches of ${gap} become one step that covers ${2 * gap} positions.`
+    ? `Going up: ${work}. Neighbouring stretches of ${gap} become one table that covers ${2 * gap} positions.`
     : `Filling in: ${work}. A finished position is joined to the stretch of ${gap} that follows it.`;
 }
 
-function picture(stages, current) {
+function picture(stages, current, width) {
   let y = -14;
   const rows = stages.map(({ name, height = ROW, draw }, index) => {
     y += height;
     return svg(
       "g",
       { class: classes({ "jb-stage": true, "jb-now": index === current, "jb-later": index > current }), "data-row": name },
-      svg("rect", { class: "jb-band", x: 0, y: y - 16, width: WIDTH, height: 32, rx: 8 }),
+      svg("rect", { class: "jb-band", x: 0, y: y - 16, width, height: 32, rx: 8 }),
       svg("text", { x: 12, y: y + 4.5, class: "jb-name" }, name),
       draw(y),
     );
   });
-  return svg("svg", { viewBox: `0 0 ${WIDTH} ${y + 17}`, role: "img", "aria-label": "The stages of the merge" }, rows);
+  const size = { viewBox: `0 0 ${width} ${y + 17}`, style: `min-width:${0.7 * width}px` };
+  return svg("svg", { ...size, role: "img", "aria-label": "The stages of the merge" }, rows);
 }
 
 function verdict(scene, naive) {
@@ -181,7 +184,7 @@ function render({ model, el }) {
   const caption = h("div.jb-caption", { "aria-live": "polite" });
   const steps = player(root, "stage", 1400, (stage) => {
     caption.textContent = stages[stage].caption;
-    show(drawing, picture(stages, stage));
+    show(drawing, picture(stages, stage, widthOf(scene)));
   });
   const inputs = h("div.jb-inputs", {}, textField(model, "text", "Text"), h("label.jb-switch", {}, "Pair", pair));
   root.append(inputs, limit, steps.bar, caption, drawing, notes, counters);
