@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from random import Random
+from typing import Any
 
 from jbpe import plain
-from jbpe.course.exercise import Exercise, Inputs, Lesson, Mistake
+from jbpe.course.exercise import Exercise, Flaw, Inputs, Lesson, Mistake
 from jbpe.plain import Merges, Pair, Vocab
 from jbpe.split import split
 
@@ -179,10 +180,24 @@ def vocab_with(merges: Merges, join: Callable[[Vocab, int, int], object]) -> dic
     return vocab | {i: join(vocab, *pair) for i, pair in enumerate(merges, 256)}
 
 
+def judge_vocab(vocab: Any, merges: Merges) -> None:
+    """Point at one entry, since the whole dict is too long to compare by eye."""
+    if not isinstance(vocab, dict):
+        raise Flaw("The result should be a dict from ids to `bytes`.")
+    right = plain.vocab_from(merges)
+    for i, token in right.items():
+        if vocab.get(i) != token:
+            found = f"`{vocab[i]!r}`" if i in vocab else "missing"
+            raise Flaw(f"Id {i} should be `{token!r}`, but it is {found}.")
+    if len(vocab) != len(right):
+        raise Flaw(f"There should be {len(right)} ids, but there are {len(vocab)}.")
+
+
 BUILD_VOCAB = Exercise(
     name="build_vocab",
     points=2,
     reference=plain.vocab_from,
+    judge=judge_vocab,
     examples=[([],), ([(104, 105)],), ([(104, 105), (256, 33)],)],
     cases=lambda rng: ((merges,) for _, merges in trained(rng)),
     why="A merge uses only ids that were made before it. So, in order, both of its halves are "
@@ -354,7 +369,7 @@ TRAIN_ON_CHUNKS = Exercise(
     cases=lambda rng: ((split(text, "gpt2"), rng.randint(2, 10)) for text in texts(rng)),
     may_call=GIVEN,
     why="A pair that is never counted is never merged, so no token can reach across a cut. With "
-    "GPT-2's pattern, this is how GPT-2's kind of tokenizer is trained.",
+    "GPT-2's pattern, this is the way that GPT-2's tokenizer was trained.",
     hints=[
         "`train_bytes` keeps one list of ids. What do you need to keep now?",
         "Keep a list of lists. Add the counts of all of them into one dict, and choose from that.",

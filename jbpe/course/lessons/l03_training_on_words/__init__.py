@@ -79,6 +79,10 @@ MARKER_MISSING = (
     "Every word ends in `</w>`, which pairs and merges like any other symbol. Without it, the "
     "tokens do not say where a word ends. `words_from` and `symbols` add it for you.",
 )
+MARKER_IN_PIECES = (
+    "marker cut into characters",
+    "`</w>` is one symbol, but `list(word + '</w>')` makes four of it. `symbols` keeps it whole.",
+)
 
 PAIR_COUNTS = Exercise(
     name="pair_counts",
@@ -206,14 +210,15 @@ TRAIN = Exercise(
         "`max(counts, key=counts.get)`, then `words = merge(words, pair)` and remember the pair.",
     ],
     mistakes=[
-        Mistake(*FREQUENCY_IGNORED, wrong.train_unweighted),
+        Mistake(*FREQUENCY_IGNORED, *wrong.under_each_tie_rule(wrong.train_unweighted)),
         Mistake(
             *SEVERAL_PER_STEP,
             wrong.train_by_first_counts,
             wrong.train_merging_all_ties,
             partial(wrong.train, per_step=2),
         ),
-        Mistake(*MARKER_MISSING, wrong.train_unmarked),
+        Mistake(*MARKER_MISSING, *wrong.under_each_tie_rule(wrong.train_unmarked)),
+        Mistake(*MARKER_IN_PIECES, partial(wrong.train, prepare=wrong.marker_in_pieces)),
         Mistake(
             "the same pair every time",
             "`merge` returns new words. Keep them, and count them afresh inside the loop.",
@@ -270,6 +275,7 @@ ENCODE = Exercise(
             wrong.encode_longest_first,
         ),
         Mistake(*MARKER_MISSING, wrong.encode_unmarked),
+        Mistake(*MARKER_IN_PIECES, wrong.encode_marker_in_pieces),
         Mistake(*STRING_REPLACE, wrong.encode_by_replacing),
         Mistake(
             "repeated words lost",

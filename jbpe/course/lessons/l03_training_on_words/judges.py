@@ -33,6 +33,8 @@ def judge_tokenizer(output: Any, training_text: str, new_text: str, n_merges: in
     """A valid run of merges, and tokens that spell `new_text` and are those merges replayed."""
     if output == tuple(new_text.split()):
         raise Flaw("These are the words of the text, with no merges.", "bare split()")
+    if not isinstance(output, tuple) or [type(part) for part in output] != [tuple, tuple]:
+        raise Flaw("The result should be two lists: `return merges, tokens`.")
     merges, tokens = output
     if not all(isinstance(token, str) for token in tokens):
         raise Flaw("The result should be the merges, and then a flat list of strings.")
@@ -56,7 +58,7 @@ def whole_words(output: Any, training_text: str, new_text: str, n_merges: int) -
 def _refuse_shortcuts(tokens: tuple[str, ...], text: str) -> None:
     """Name the two wrong answers that score better than the right one.
 
-    Every input has a word that its merges cannot make whole, so these are never right.
+    Each input has a word that no valid run makes whole, so a right answer never looks like this.
     """
     if [token.removesuffix(END) for token in tokens if token != END] == text.split():
         raise Flaw("Every word is one token, whatever the merges are.", "bare split()")

@@ -1,7 +1,7 @@
 """Wrong answers that students give. Feedback names a mistake by matching outputs with these."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from itertools import pairwise
 
@@ -29,6 +29,10 @@ def counts_past_the_end(spelled: Words) -> Counts:
 
 def without_marker(spelled: Words) -> Words:
     return {word[:-1] if word[-1] == END else word: count for word, count in spelled.items()}
+
+
+def marker_in_pieces(text: str) -> Words:
+    return Counter(tuple(word + END) for word in text.split())
 
 
 def replaced(word: Word, pair: SymbolPair) -> Word:
@@ -60,12 +64,18 @@ def train(
     merge: Callable[[Words, SymbolPair], Words] = words.merge,
     least: int = 2,
     per_step: int = 1,
+    order: Callable[[Counts], Iterable[SymbolPair]] = list,
 ) -> Merges:
-    """A right trainer by default, with each step open to replacement by a wrong one."""
+    """A right trainer by default, with each step open to replacement by a wrong one.
+
+    A tie goes to the pair that `order` lists first.
+    """
     spelled = prepare(text)
     merges: Merges = []
     while len(merges) < n_merges:
-        best = [pair for pair, n in Counter(count(spelled)).most_common(per_step) if n >= least]
+        counts = count(spelled)
+        ranked = sorted(order(counts), key=counts.__getitem__, reverse=True)
+        best = [pair for pair in ranked[:per_step] if counts[pair] >= least]
         if not best:
             break
         for pair in best:
@@ -76,6 +86,11 @@ def train(
 
 train_unweighted = partial(train, count=unweighted_counts)
 train_unmarked = partial(train, prepare=lambda text: without_marker(words.words_from(text)))
+
+
+def under_each_tie_rule(trainer: Callable[..., Merges]) -> list[Callable[..., Merges]]:
+    orders = list, reversed, sorted, partial(sorted, reverse=True)
+    return [partial(trainer, order=order) for order in orders]
 
 
 def train_by_first_counts(text: str, n_merges: int = 50) -> Merges:
@@ -105,6 +120,10 @@ def train_until_crash(text: str, n_merges: int = 50) -> Merges:
 def encode_unmarked(text: str, merges: Merges) -> list[str]:
     inner = [pair for pair in merges if not pair[1].endswith(END)]
     return [token for token in words.encode(text, inner) if token != END]
+
+
+def encode_marker_in_pieces(text: str, merges: Merges) -> list[str]:
+    return [token for word in text.split() for token in (*encode_unmarked(word, merges), *END)]
 
 
 def encode_by_replacing(text: str, merges: Merges) -> list[str]:
