@@ -1,10 +1,14 @@
 """The form in which notebooks are committed, and how a solution becomes an exercise."""
 
+from __future__ import annotations
+
 import re
 from copy import deepcopy
 from hashlib import sha256
+from typing import TYPE_CHECKING
 
-from nbformat import NotebookNode, from_dict
+if TYPE_CHECKING:  # nbformat takes over a second to import, and `jbpe check` does not need it
+    from nbformat import NotebookNode
 
 SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?### END SOLUTION[ \t]*$", re.M | re.S)
 BLANK = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
@@ -42,11 +46,11 @@ def tidied(notebook: NotebookNode) -> NotebookNode:
     A saved widget cannot be shown without its kernel, so only its static picture is kept.
     """
     notebook = deepcopy(notebook)
-    notebook.metadata, notebook.nbformat_minor = from_dict(METADATA), 5
+    notebook.metadata, notebook.nbformat_minor = deepcopy(METADATA), 5
     ids: set[str] = set()
     for cell in notebook.cells:
         tags = cell.metadata.get("tags")
-        cell.metadata = from_dict({"tags": tags} if tags else {})
+        cell.metadata = {"tags": tags} if tags else {}
         cell.id = _stable_id(cell, ids)
         ids.add(cell.id)
         for output in cell.get("outputs", []):
