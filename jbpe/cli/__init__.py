@@ -11,7 +11,7 @@ from typing import Annotated
 import platformdirs
 import typer
 
-from jbpe.cli import bpe, trie
+from jbpe.cli import bpe, course, grading, trie
 
 COURSE_MODULES = frozenset(
     {
@@ -28,6 +28,7 @@ COURSE_MODULES = frozenset(
         "nbclient",
         "nbformat",
         "nbval",
+        "packaging",
         "psutil",
         "pytest",
         "tiktoken",
@@ -42,6 +43,8 @@ app = typer.Typer(
     rich_markup_mode="markdown",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+app.add_typer(course.app)
+app.add_typer(grading.app)
 app.add_typer(bpe.app)
 app.add_typer(trie.app, name="trie")
 
