@@ -5,7 +5,6 @@ from typing import Any
 
 import traitlets
 
-from jbpe import plain
 from jbpe.viz.chips import GREY, TINTS, chip, label, row, tint_of
 from jbpe.viz.merge_check import Comparison
 from jbpe.viz.merge_modes import MODES, Moment, moments
@@ -15,7 +14,6 @@ from jbpe.viz.widget import (
     Scene,
     Text,
     Widget,
-    aside,
     counted,
     heading,
     script,
@@ -51,7 +49,7 @@ class MergeExplorer(Widget):
     text = Text().tag(sync=True)
     held_out = Text().tag(sync=True)
     mode = traitlets.Unicode("char").tag(sync=True)
-    n_merges = traitlets.CInt(50).tag(sync=True)
+    n_merges = traitlets.Any(50).tag(sync=True)
 
     def __init__(
         self,
@@ -63,7 +61,6 @@ class MergeExplorer(Widget):
         merge: Callable[..., Any] | None = None,
     ) -> None:
         check_callable(count_pairs=count_pairs, merge=merge)
-        plain.check_sizes(n_merges)
         self._functions, self._functions_mode = (count_pairs, merge), mode
         held_out = "" if held_out is None else held_out
         super().__init__(text=text, held_out=held_out, mode=mode, n_merges=n_merges)
@@ -76,13 +73,15 @@ class MergeExplorer(Widget):
 
     @traitlets.validate("n_merges")
     def _check_n_merges(self, proposal: Any) -> int:
-        if not 0 <= proposal.value <= MOST_MERGES:
-            raise ValueError(f"n_merges must be from 0 to {MOST_MERGES:,}, not {proposal.value}")
-        return proposal.value
+        if proposal.value not in range(MOST_MERGES + 1):
+            wanted = f"a whole number from 0 to {MOST_MERGES:,}"
+            raise ValueError(f"n_merges must be {wanted}, not {proposal.value!r}")
+        return int(proposal.value)
 
     def _build(self) -> Scene:
         mode = MODES[self.mode]
         text, held_text = self.text[:MOST_CHARACTERS], self.held_out[:MOST_CHARACTERS]
+        too_long = (text, held_text) != (self.text, self.held_out)
         held = mode.start(held_text)
         comparisons = [
             Comparison(mode, function, merges)
@@ -118,18 +117,9 @@ class MergeExplorer(Widget):
             "target": TARGET,
             "notes": notes,
             "start": min((note["step"] for note in notes if note["kind"] == "wrong"), default=0),
-            "limit": self._limit(steps[0]["tokens"]),
+            "limit": f"Only the first {MOST_CHARACTERS:,} characters of a text are used."
+            * too_long,
         }
-
-    def _limit(self, symbols: int) -> str:
-        if max(len(self.text), len(self.held_out)) > MOST_CHARACTERS:
-            return (
-                f"Only the first {MOST_CHARACTERS:,} characters of a text are used, "
-                "and only their start is drawn."
-            )
-        if symbols > WINDOW:
-            return "Only the start of the text is drawn. The counts cover all of it."
-        return ""
 
     def _ratios(self) -> str:
         scene, last = self._scene, self._scene["steps"][-1]
@@ -140,11 +130,10 @@ class MergeExplorer(Widget):
 
     def _summary(self) -> str:
         steps = self._scene["steps"]
-        line = (
+        return (
             f"{counted(len(steps) - 1, 'merge')} in {self.mode} mode, "
             f"{steps[0]['tokens']:,} -> {counted(steps[-1]['tokens'], 'token')}, {self._ratios()}"
         )
-        return "\n".join([line, *(note["text"] for note in self._scene["notes"])])
 
     def _picture(self) -> str:
         scene, steps = self._scene, self._scene["steps"]
@@ -160,12 +149,7 @@ class MergeExplorer(Widget):
             f"<small> ×{step['top'][0][2]:,}</small></span>"
             for step in steps[:-1][:8]
         ]
-        tokens, latest = list(scene["symbols"][:1]), 0
-        for symbol, joined in zip(scene["symbols"][1:], scene["joined"][1:], strict=True):
-            if not joined:
-                tokens, latest = [*tokens, symbol], 0
-            elif joined > latest:
-                tokens[-1], latest = steps[joined - 1]["new"], joined
+        tokens = tokens_at(scene, len(steps) - 1)
         shown = [*map(draw, tokens[:70]), " …" * (steps[-1]["tokens"] > 70)]
         sizes = f"{steps[0]['tokens']:,} → {counted(steps[-1]['tokens'], 'token')}"
         return "".join(
@@ -174,9 +158,20 @@ class MergeExplorer(Widget):
                 row(merges),
                 heading(f"After {counted(len(steps) - 1, 'merge')}", f"{sizes}, {self._ratios()}"),
                 row(shown),
-                *(aside(note["text"]) for note in scene["notes"]),
             ]
         )
+
+
+def tokens_at(scene: Scene, step: int) -> list[int]:
+    """The drawn tokens after `step` merges. Each is what the latest merge inside it made."""
+    tokens, latest = [], 0
+    for symbol, joined in zip(scene["symbols"], scene["joined"], strict=True):
+        if not 0 < joined <= step:
+            tokens.append(symbol)
+            latest = 0
+        elif joined > latest:
+            tokens[-1], latest = scene["steps"][joined - 1]["new"], joined
+    return tokens
 
 
 class _Drawing:

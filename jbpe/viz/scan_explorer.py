@@ -101,8 +101,7 @@ class ScanExplorer(Widget):
 
     def _summary(self) -> str:
         change = f"{' '.join(self._scene['tokens'])} -> {' '.join(self._outcome()['result'])}"
-        line = f"{change}, {self._method()}{self._correction()}"
-        return "\n".join([line, *(note["text"] for note in self._notes)])
+        return f"{change}, {self._method()}{self._correction()}"
 
     def _picture(self) -> str:
         scene, outcome = self._scene, self._outcome()
@@ -139,7 +138,6 @@ class ScanExplorer(Widget):
                 heading("One parallel merge", self._method() + self._correction()),
                 f'<div style="{MONO};text-align:center;line-height:1.7;overflow:auto">{grid}</div>',
                 "" if self.naive else aside(key),
-                *(aside(note["text"]) for note in self._notes),
             ]
         )
 

@@ -41,13 +41,13 @@ def source_of(tokenizer: Any) -> Source:
         return Source("longest match", cut, ids.get, ids.get, show_marked)
     if hasattr(tokenizer, "decode_single_token_bytes"):
         return _tiktoken_source(tokenizer)
-    if not isinstance(tokenizer, type) and hasattr(tokenizer, "merges"):
+    if hasattr(type(tokenizer), "merges"):
         vocab = tokenizer.vocab
         ids = {data: token_id for token_id, data in reversed(vocab.items())}
         ranks = {vocab[left] + vocab[right]: k for k, (left, right) in enumerate(tokenizer.merges)}
         cut = _cutter(lambda text: tokenizer.encode(text, "all").tolist(), vocab.__getitem__)
         return Source(f"BPE with {len(vocab):,} tokens", cut, ranks.get, ids.get)
-    if callable(tokenizer):
+    if callable(tokenizer) and not hasattr(tokenizer, "decode"):
         name = getattr(tokenizer, "__name__", "<lambda>").replace("<lambda>", "function")
         return Source(name, lambda text: _pieces(name, call(name, tokenizer, text)))
     raise TypeError(

@@ -59,18 +59,25 @@ class Widget(anywidget.AnyWidget):
         """The scene as HTML with inline styles, for a reader who has no kernel."""
         raise NotImplementedError
 
+    def _remarks(self) -> list[str]:
+        """What the scene says of the student's functions, and of a text that was too long."""
+        notes = [note["text"] for note in self._scene.get("notes", ())]
+        return [*notes, self._scene["limit"]] if self._scene["limit"] else notes
+
     def _refresh(self, _change: object = None) -> None:
         self._scene = self._build()
 
     def __repr__(self) -> str:
-        return f"{type(self).__name__}: {self._summary()}" if self._scene else type(self).__name__
+        if not self._scene:
+            return type(self).__name__
+        return "\n".join([f"{type(self).__name__}: {self._summary()}", *self._remarks()])
 
     def _repr_mimebundle_(self, **kwargs: Any) -> tuple[dict, dict]:
         data, metadata = super()._repr_mimebundle_(**kwargs) or ({}, {})
         data["text/html"] = (
             f'<div class="mathjax_ignore" style="border:1px solid rgba({GREY},0.4);'
             'border-radius:10px;padding:12px 16px;max-width:760px;line-height:1.5">'
-            f"{self._picture()}"
+            f"{self._picture()}{''.join(map(aside, self._remarks()))}"
             f"{aside(f'A still picture of {type(self).__name__}. Run the cell to explore it.')}"
             "</div>"
         )

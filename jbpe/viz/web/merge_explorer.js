@@ -180,7 +180,8 @@ function render({ model, el }) {
     scene = { ...sent, made: new Set(sent.steps.map((step) => step.new)) };
     drawn = new Map();
     for (const button of modes) button.ariaPressed = button.value === scene.mode;
-    limit.textContent = scene.limit;
+    const windowed = scene.symbols.length < scene.steps[0].tokens;
+    show(limit, windowed && "Only the start of the text is drawn. ", scene.limit || (windowed && "The counts cover all of it."));
     show(notes, scene.notes.map((found) => studentNote(found, steps.go)));
     text.classList.toggle("jb-short", scene.symbols.length <= 60);
     text.classList.toggle("jb-long", scene.symbols.length > 300);
