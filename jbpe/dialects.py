@@ -112,13 +112,23 @@ def _pieces(pattern: str) -> "Iterator[regex.Match[str]]":
     position = 0
     while position < len(pattern):
         piece = _PIECE.match(pattern, position)
-        if piece is None:
+        if piece is None or not all(map(_is_agreed, regex.findall(r"\\[pP]\{(\w+)", piece[0]))):
             raise ValueError(
                 f"regex engines may disagree on the pattern's syntax at position {position}, "
                 f"near {pattern[max(0, position - 2) : position + 8]}"
             )
         yield piece
         position = piece.end()
+
+
+def _is_agreed(name: str) -> bool:
+    """General categories and scripts mean the same everywhere. `Print` or `Word` do not."""
+    if regex.fullmatch(r"[LMNPSZC][a-z]?|Alphabetic|Join_Control", name):
+        return True
+    try:
+        return bool(regex.compile(rf"\p{{Script={name}}}"))
+    except regex.error:
+        return False
 
 
 def _can_be_empty(pieces: "list[regex.Match[str]]") -> bool:

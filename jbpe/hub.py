@@ -2,7 +2,8 @@
 
 import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -43,7 +44,6 @@ def holds_tokenizer(folder: Path) -> bool:
 
 def _from_hub(name: str, own_copy: Path) -> Path:
     from huggingface_hub import try_to_load_from_cache
-    from huggingface_hub.errors import RepositoryNotFoundError
 
     # For each file: its path, a note that the repository has no such file, or None.
     cached = [try_to_load_from_cache(name, file) for file in FILES]
@@ -55,16 +55,16 @@ def _from_hub(name: str, own_copy: Path) -> Path:
     except Exception as error:  # Each release of the hub's client has its own network errors.
         if folder and holds_tokenizer(folder):
             return folder
-        if isinstance(error, RepositoryNotFoundError):
+        if _status(error) == 401:  # The hub's answer for a name that it does not know, too.
             raise FileNotFoundError(
                 f"{name} is neither a file or folder here nor a public model on huggingface.co. "
                 "Check the spelling; a private or gated model needs HF_TOKEN."
             ) from error
         cause = str(error).strip().partition("\n")[0] or type(error).__name__
         raise FileNotFoundError(
-            f"{name} is not on this machine, and could not be downloaded. Get {', '.join(FILES)} "
-            f"from https://huggingface.co/{name}/tree/main and put them in {own_copy} "
-            f"(the environment variable JBPE_DATA moves that folder). The cause: {cause}"
+            f"{name} is not on this machine, and could not be downloaded. If the name is right, "
+            f"get {', '.join(FILES)} from https://huggingface.co/{name}/tree/main and put them in "
+            f"{own_copy} (the variable JBPE_DATA moves that folder). The cause: {cause}"
         ) from error
     if folder is None:
         raise FileNotFoundError(
@@ -76,19 +76,33 @@ def _from_hub(name: str, own_copy: Path) -> Path:
 
 def _download(name: str) -> Path | None:
     from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-    from huggingface_hub.errors import EntryNotFoundError, LocalEntryNotFoundError
 
     # A download retries for a long time when there is no network. This asks once.
-    with suppress(EntryNotFoundError):
+    with _unless_absent():
         get_hf_file_metadata(hf_hub_url(name, FILES[0]), timeout=PATIENCE)
+    with _unless_absent():
+        hf_hub_download(name, CONFIG)
     folder = None
-    for file in (CONFIG, *FILES):
-        try:
-            path = hf_hub_download(name, file)
-        except LocalEntryNotFoundError:
-            raise  # The network failed.
-        except EntryNotFoundError:
-            continue  # Few repositories have every file.
-        if file in FILES:
-            folder = Path(path).parent
+    for file in FILES:
+        with _unless_absent():
+            folder = Path(hf_hub_download(name, file)).parent
     return folder
+
+
+@contextmanager
+def _unless_absent() -> Iterator[None]:
+    """Few repositories have every file, so a 404 is no failure."""
+    try:
+        yield
+    except Exception as error:
+        if _status(error) != 404:
+            raise
+
+
+def _status(error: BaseException | None) -> int | None:
+    """The HTTP status behind an error, if the hub or a mirror of it answered at all."""
+    if error is None:
+        return None
+    return getattr(getattr(error, "response", None), "status_code", None) or _status(
+        error.__cause__
+    )

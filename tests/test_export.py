@@ -20,7 +20,7 @@ PORTABLE = [
     PATTERNS["gpt4"].replace("{1,3}", "{1,2}"),
     r" ?\w+| ?\W",
     r"( ?[^\W\d]+)(?:'s)?|\d{2}|[\s\S]",
-    r".+\n?|\n",
+    r"\p{Latin}+|.+\n?|\n",
 ]
 
 
@@ -75,6 +75,7 @@ def test_huggingface_takes_what_tiktoken_cannot(tmp_path):
         ({"pattern": r"(?=a)|[\s\S]"}, "empty string"),
         ({"pattern": r"(?:|a)+b|[\s\S]"}, "repeats a group"),
         ({"pattern": r"[[:alpha:]]+|[\s\S]"}, "syntax at position 0"),
+        ({"pattern": r"\p{Graph}+|[\s\S]"}, "syntax at position 0"),
         ({"pattern": r"a$|[\s\S]"}, "syntax at position 1"),
         ({"special_tokens": ("<a><b>", "<b>", "<a>")}, "'<a><b>' starts with '<a>'"),
     ],

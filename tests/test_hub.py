@@ -19,8 +19,8 @@ class Hub(BaseHTTPRequestHandler):
         content = PUBLISHED.get(file, b"") if name == "someone/small" else b""
         if self.server.down:
             return content  # The connection closes with no answer.
-        self.send_response(200 if content else 404)
-        if not content:
+        self.send_response(200 if content else 401 if "typo" in name else 404)
+        if not content and not self.server.mirror:
             self.send_header("X-Error-Code", "RepoNotFound" if "typo" in name else "EntryNotFound")
         self.send_header("X-Repo-Commit", "c" * 40)
         self.send_header("ETag", hashlib.sha256(content).hexdigest())
@@ -38,7 +38,7 @@ class Hub(BaseHTTPRequestHandler):
 @pytest.fixture
 def hub(tmp_path, monkeypatch):
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.asked, server.down = [], False
+        server.asked, server.down, server.mirror = [], False, False
         Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         address = f"http://127.0.0.1:{server.server_port}"
         template = address + "/{repo_id}/resolve/{revision}/{filename}"
@@ -61,6 +61,11 @@ def test_only_tokenizer_files_are_downloaded_and_only_once(hub):
     hub.asked.clear()
     assert pretrained_folder("someone/small") == folder
     assert hub.asked == []
+
+
+def test_a_mirror_may_answer_a_bare_404_for_a_file_that_the_model_lacks(hub):
+    hub.mirror = True
+    assert (pretrained_folder("someone/small") / "merges.txt").read_bytes() == b"a b"
 
 
 def test_without_a_network_the_advice_comes_after_one_try_and_works(hub, tmp_path):
