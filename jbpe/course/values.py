@@ -40,7 +40,7 @@ def to_data(value: Any) -> Any:
     if isinstance(value, bytes | bytearray):
         return {"bytes": value.hex()}
     if isinstance(value, Mapping):
-        return {"dict": sorted(map(to_data, value.items()), key=json.dumps)}
+        return {"dict": sorted(map(to_data, value.items()), key=_key_order)}
     if isinstance(value, Set):
         return {"set": sorted(map(to_data, value), key=json.dumps)}
     if isinstance(value, Iterable):
@@ -77,3 +77,9 @@ def same(a: Any, b: Any) -> bool:
     if {type(a), type(b)} in ({float}, {float, int}) and max(abs(a), abs(b)) < 2**53:
         return math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-9)
     return a == b
+
+
+def _key_order(item: list[Any]) -> tuple[float, str]:
+    """Numbers by size, and other keys by their spelling."""
+    key = item[0]
+    return (key if isinstance(key, int) else math.inf, json.dumps(key))
