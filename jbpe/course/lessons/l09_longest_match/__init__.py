@@ -3,7 +3,8 @@
 from jbpe.course.exercise import Lesson
 from jbpe.course.lessons.l09_longest_match.base94 import FROM_BASE94, TO_BASE94
 from jbpe.course.lessons.l09_longest_match.disagreement import TRICKY_WORD
-from jbpe.course.lessons.l09_longest_match.tries import INSERT, LONGEST_PREFIX
+from jbpe.course.lessons.l09_longest_match.inserting import INSERT
+from jbpe.course.lessons.l09_longest_match.searching import LONGEST_PREFIX
 
 LESSON = Lesson(
     "09_longest_match",

@@ -49,6 +49,12 @@ TO_BASE94 = Exercise(
             lambda number: to_base94(number)[::-1] if number else "",
         ),
         Mistake(
+            "first digit lost",
+            "The loop stops too early. Go on until nothing is left of the number.",
+            lambda number: to_base94(number)[1:] if number else "!",
+            lambda number: to_base94(number)[1:],
+        ),
+        Mistake(
             "digits start at the wrong character",
             "The digit for 0 is `!`, which is `chr(33)`.",
             *(lambda n, zero=zero: written(n, zero=zero) for zero in (0, 32, 34)),

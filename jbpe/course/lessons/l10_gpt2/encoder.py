@@ -51,7 +51,6 @@ READ_MERGES = Exercise(
     points=2,
     reference=lambda text: rules(rule_lines(text)),
     examples=[
-        ("",),
         ("h e",),
         ("h e\n",),
         ("# #\n",),
@@ -93,6 +92,13 @@ READ_MERGES = Exercise(
             "last merge dropped",
             "The last line may have no line end. `splitlines()` copes either way.",
             lambda text: rules(text.split("\n")[text.startswith("#version") : -1]),
+        ),
+        Mistake(
+            "carriage return kept",
+            "Windows ends a line with `\\r\\n`. `splitlines()` removes both characters.",
+            lambda text: [
+                line.split(" ") for line in text.strip().split("\n")[text.startswith("#version") :]
+            ],
         ),
         Mistake(
             "empty last line read",
@@ -268,6 +274,15 @@ ENCODE = Exercise(
             spelling(str),
             spelling(lambda chunk: chunk.replace(" ", "Ġ")),
             spelling(lambda chunk: chunk.replace(" ", "Ġ").replace("\n", "Ċ")),
+        ),
+        Mistake(
+            "tokens, not ids",
+            "One step is left: look each token up in `vocab`.",
+            lambda text, ranks, vocab: [
+                token
+                for chunk in split(text, "gpt2")
+                for token in merged(list(to_stand_ins(chunk.encode())), ranks)
+            ],
         ),
         Mistake(
             "a list for each chunk",
