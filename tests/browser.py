@@ -95,17 +95,16 @@ class Lab:
         script = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
         self.page.evaluate(script, [name, arguments])
 
-    def open(self, path: str, kernel: bool = True) -> None:
-        """Open a notebook, by its path in the folder. Without a kernel it can only be read."""
-        preference = {} if kernel else {"kernelPreference": {"shouldStart": False}}
-        self.command("docmanager:open", path=path, **preference)
+    def open(self, path: str) -> None:
+        """Open a notebook, by its path in the folder, and wait for its kernel."""
+        self.command("docmanager:open", path=path)
         self.page.wait_for_function(
-            """([path, kernel]) => {
+            """(path) => {
                 const panel = jupyterapp.shell.currentWidget;
                 return panel?.context?.path === path && panel.isRevealed
-                    && (!kernel || panel.sessionContext.session?.kernel?.status === "idle");
+                    && panel.sessionContext.session?.kernel?.status === "idle";
             }""",
-            arg=[path, kernel],
+            arg=path,
         )
 
     @property
@@ -133,7 +132,9 @@ class Lab:
 
     def set_theme(self, dark: bool) -> None:
         self.command("apputils:change-theme", theme=f"JupyterLab {'Dark' if dark else 'Light'}")
-        self.page.wait_for_selector(f"body[data-jp-theme-light={json.dumps(not dark)}]")
+        self.page.wait_for_selector(
+            f"body[data-jp-theme-light={json.dumps(not dark)}]", state="attached"
+        )
         self.page.wait_for_selector("#jupyterlab-splash", state="detached")
 
 

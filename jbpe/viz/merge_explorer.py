@@ -24,6 +24,7 @@ TARGET = 0.6
 MOST_MERGES = 1_000
 WINDOW = 2_400
 """How many characters or bytes are drawn."""
+LONGEST_LABEL = 120
 TOP_PAIRS = 6
 
 
@@ -98,6 +99,7 @@ class MergeExplorer(Widget):
                 comparison.follow(step, moment)
             if moment.pair:
                 held = mode.merge(held, moment.pair, moment.new)
+        drawing.trim()
         notes = [comparison.note() for comparison in comparisons]
         if any(self._functions) and not comparisons:
             only = f"Your functions are for {self._functions_mode} mode, so they rest here."
@@ -184,7 +186,7 @@ class _Drawing:
         self.labels: list[str] = []
         self._numbers: dict[Any, int] = {}
         self._parts: dict[Any, list[Any]] = {}
-        self.symbols = [self._number(symbol) for symbol in symbols[:WINDOW]]
+        self.symbols = [self._number(symbol) for symbol in symbols[: WINDOW + 1]]
         self.joined = [0] * len(self.symbols)
 
     def see(self, step: int, tokens: Iterable[Any]) -> None:
@@ -196,6 +198,12 @@ class _Drawing:
                 self.joined[inside] = self.joined[inside] or step
             if (start := end) == len(self.joined):
                 return
+
+    def trim(self) -> None:
+        """End a window where a token ends at every step, so that none is drawn in part."""
+        if len(self.joined) > WINDOW:
+            end = next((i for i in range(WINDOW, 0, -1) if not self.joined[i]), WINDOW)
+            del self.symbols[end:], self.joined[end:]
 
     def choice(self, moment: Moment) -> dict[str, Any]:
         """The leading pairs with their counts, how many tie for the lead, and the token made."""
@@ -214,8 +222,8 @@ class _Drawing:
     def _number(self, token: Any) -> int:
         if token not in self._numbers:
             self._numbers[token] = len(self.labels)
-            self.labels.append(label(token if isinstance(token, str) else self._bytes(token)))
+            spelled = token if isinstance(token, str) else bytes(self._symbols_of(token))
+            self.labels.append(
+                label(spelled[:LONGEST_LABEL]) + "…" * (len(spelled) > LONGEST_LABEL)
+            )
         return self._numbers[token]
-
-    def _bytes(self, token: int) -> bytes:
-        return bytes(self._symbols_of(token))

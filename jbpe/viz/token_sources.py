@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from copy import copy
 from itertools import pairwise
 from numbers import Integral
 from reprlib import repr as brief
@@ -42,6 +43,7 @@ def source_of(tokenizer: Any) -> Source:
     if hasattr(tokenizer, "decode_single_token_bytes"):
         return _tiktoken_source(tokenizer)
     if hasattr(type(tokenizer), "merges"):
+        tokenizer = copy(tokenizer)  # Training it again must not mix two vocabularies.
         vocab = tokenizer.vocab
         ids = {data: token_id for token_id, data in reversed(vocab.items())}
         ranks = {vocab[left] + vocab[right]: k for k, (left, right) in enumerate(tokenizer.merges)}

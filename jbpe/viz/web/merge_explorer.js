@@ -8,7 +8,8 @@ function tokensAt({ symbols, joined, steps }, step) {
   let token;
   symbols.forEach((symbol, i) => {
     if (!joined[i] || joined[i] > step) tokens.push((token = { id: symbol, start: i, born: 0 }));
-    else if (joined[i] > token.born) Object.assign(token, { id: steps[joined[i] - 1].new, born: joined[i] });
+    else if (joined[i] > token.born)
+      Object.assign(token, { id: steps[joined[i] - 1].new, born: joined[i] });
     token.end = i + 1;
   });
   return tokens;
@@ -23,7 +24,8 @@ function drawTokens(box, scene, step, drawn) {
   const { joined, bytes, labels } = scene;
   const tokens = tokensAt(scene, step);
   for (const token of tokens) {
-    token.side = joined[token.end] === step + 1 ? "left" : joined[token.start] === step + 1 ? "right" : "";
+    token.side =
+      joined[token.end] === step + 1 ? "left" : joined[token.start] === step + 1 ? "right" : "";
   }
   const groups = grouped(tokens, ({ start }) => bytes && (bytes[start] & 0xc0) === 0x80);
   const kept = new Map();
@@ -58,14 +60,23 @@ function drawTokens(box, scene, step, drawn) {
 function caption(scene, step) {
   const { top, tied, new: made } = scene.steps[step];
   if (made === undefined) {
-    const why = step === scene.asked ? "as many as were asked for" : "no pair occurs twice any more";
+    const why =
+      step === scene.asked ? "as many as were asked for" : "no pair occurs twice any more";
     return [h("b", {}, `Done after ${counted(step, "merge")}`), h("span.jb-quiet", {}, why)];
   }
   const [left, right, count] = top[0];
   const tie = tied > 1 ? `; ${tied} pairs tie, and ${scene.tieRule}` : "";
   return [
     h("b", {}, "Next"),
-    h("span.jb-rule", {}, tokenChip(scene, left), " + ", tokenChip(scene, right), " → ", tokenChip(scene, made)),
+    h(
+      "span.jb-rule",
+      {},
+      tokenChip(scene, left),
+      " + ",
+      tokenChip(scene, right),
+      " → ",
+      tokenChip(scene, made),
+    ),
     h("span.jb-quiet", {}, `seen ${number(count)} times${tie}`),
   ];
 }
@@ -103,16 +114,25 @@ function chart(scene, step) {
   const x = (i) => left + ((width - left - right) * i) / (last || 1);
   const y = (value) => top + ((height - top - bottom) * (high - value)) / (high - low);
   const points = (list) => list.map((value, i) => `${x(i)},${y(value)}`).join(" ");
-  const text = (x, y, anchor, words) => svg("text", { x, y, class: "jb-quiet", "text-anchor": anchor }, words);
-  const rule = (value, kind) => svg("path", { d: `M${left} ${y(value)}H${width - right}`, class: kind });
+  const text = (x, y, anchor, words) =>
+    svg("text", { x, y, class: "jb-quiet", "text-anchor": anchor }, words);
+  const rule = (value, kind) =>
+    svg("path", { d: `M${left} ${y(value)}H${width - right}`, class: kind });
   return svg(
     "svg",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": "Tokens per character, by merge" },
+    {
+      viewBox: `0 0 ${width} ${height}`,
+      role: "img",
+      "aria-label": "Tokens per character, by merge",
+    },
     [rule(high, "jb-axis"), rule(low, "jb-axis"), rule(scene.target, "jb-target")],
     text(left - 6, y(high) + 4, "end", high.toFixed(1)),
     text(left - 6, y(scene.target) + 4, "end", scene.target.toFixed(1)),
     text(left + 4, y(scene.target) - 4, "start", "target"),
-    [text(left, height - 4, "start", "0"), text(x(last || 1), height - 4, "end", counted(last, "merge"))],
+    [
+      text(left, height - 4, "start", "0"),
+      text(x(last || 1), height - 4, "end", counted(last, "merge")),
+    ],
     lines.map(({ kind, values }) =>
       svg(
         "g",
@@ -141,7 +161,9 @@ function studentNote(found, go) {
     return h("div.jb-excerpt", {}, h("span.jb-quiet", {}, name), chips);
   });
   const onclick = () => go(found.step);
-  const jump = found.kind === "wrong" && h("button", { onclick }, `Go there: after ${counted(found.step, "merge")}`);
+  const jump =
+    found.kind === "wrong" &&
+    h("button", { onclick }, `Go there: after ${counted(found.step, "merge")}`);
   return note(found, jump, rows);
 }
 
@@ -151,8 +173,14 @@ function render({ model, el }) {
   const modes = Object.entries(MODES).map(([mode, name]) =>
     h("button", { value: mode, onclick: () => send(model, "mode", mode) }, name),
   );
-  const field = (name, title) => h("label", {}, h("span.jb-title", {}, title), textField(model, name, title, 2));
-  const editor = h("div.jb-editor", {}, field("text", "Training text"), field("held_out", "Held-out text"));
+  const field = (name, title) =>
+    h("label", {}, h("span.jb-title", {}, title), textField(model, name, title, 2));
+  const editor = h(
+    "div.jb-editor",
+    {},
+    field("text", "Training text"),
+    field("held_out", "Held-out text"),
+  );
   const openEditor = (open) => {
     editor.hidden = !open;
     edit.ariaExpanded = open;
@@ -163,10 +191,16 @@ function render({ model, el }) {
   const notes = h("div.jb-notes");
   const next = h("div.jb-caption", { "aria-live": "polite" });
   const text = h("div.jb-well.jb-tokens", { tabindex: 0, "aria-label": "Tokens" });
-  const [limit, pairs, ratios, plot] = ["limit", "pairs", "readouts", "chart"].map((name) => h(`div.jb-${name}`));
+  const [limit, pairs, ratios, plot] = ["limit", "pairs", "readouts", "chart"].map((name) =>
+    h(`div.jb-${name}`),
+  );
   const steps = player(root, "merge", 600, (step) => {
     drawn = drawTokens(text, scene, step, drawn);
-    show(next, caption(scene, step), h("span.jb-size", {}, counted(scene.steps[step].tokens, "token")));
+    show(
+      next,
+      caption(scene, step),
+      h("span.jb-size", {}, counted(scene.steps[step].tokens, "token")),
+    );
     show(pairs, pairRows(scene, step));
     show(ratios, readouts(scene, step));
     show(plot, chart(scene, step));
@@ -181,8 +215,15 @@ function render({ model, el }) {
     drawn = new Map();
     for (const button of modes) button.ariaPressed = button.value === scene.mode;
     const windowed = scene.symbols.length < scene.steps[0].tokens;
-    show(limit, windowed && "Only the start of the text is drawn. ", scene.limit || (windowed && "The counts cover all of it."));
-    show(notes, scene.notes.map((found) => studentNote(found, steps.go)));
+    show(
+      limit,
+      windowed && "Only the start of the text is drawn. ",
+      scene.limit || (windowed && "The counts cover all of it."),
+    );
+    show(
+      notes,
+      scene.notes.map((found) => studentNote(found, steps.go)),
+    );
     text.classList.toggle("jb-short", scene.symbols.length <= 60);
     text.classList.toggle("jb-long", scene.symbols.length > 300);
     const parts = scene.notes.some(({ kind }) => kind === "wrong");

@@ -8,11 +8,17 @@ const widthOf = ({ tokens }) => Math.max(760, GUTTER + 34 * tokens.length);
 function glyph(step, x, y, wrong) {
   const level = (flag) => (flag ? 5 : -5);
   const name = STEP_NAMES[step];
-  const wires = step.map((out, flag) => `M-9 ${level(flag)}C0 ${level(flag)} 0 ${level(out)} 9 ${level(out)}`);
+  const wires = step.map(
+    (out, flag) => `M-9 ${level(flag)}C0 ${level(flag)} 0 ${level(out)} 9 ${level(out)}`,
+  );
   const dot = (cx, flag) => svg("circle", { cx, cy: level(flag), r: 1.9 });
   return svg(
     "g",
-    { class: classes({ "jb-glyph": true, [`jb-${name}`]: true }), transform: `translate(${x} ${y})`, "data-value": step },
+    {
+      class: classes({ "jb-glyph": true, [`jb-${name}`]: true }),
+      transform: `translate(${x} ${y})`,
+      "data-value": step,
+    },
     svg("title", {}, `${name}: 0 → ${step[0]}, 1 → ${step[1]}`),
     svg("rect", { x: -15, y: -11, width: 30, height: 22, rx: 6 }),
     svg("path", { d: wires.join("") }),
@@ -33,21 +39,32 @@ function stagesOf(scene, naive) {
     svg(
       "g",
       { class: `jb-cell ${kind}`, transform: `translate(${x(i)} ${y})`, "data-value": value },
-      svg("rect", kind.includes("jb-token") ? { x: -half, y: -13, width: 2 * half, height: 26, rx: 6 } : { x: -11, y: -11, width: 22, height: 22, rx: 11 }),
+      svg(
+        "rect",
+        kind.includes("jb-token")
+          ? { x: -half, y: -13, width: 2 * half, height: 26, rx: 6 }
+          : { x: -11, y: -11, width: 22, height: 22, rx: 11 },
+      ),
       svg("text", { y: 4.5, class: value.length > 3 && "jb-tiny" }, value),
       wrong && svg("text", { x: 13, y: -5, class: "jb-cross" }, "✗"),
     );
   const bits = (values, y, expected = values) =>
-    values.map((value, i) => cell(i, y, String(value), value ? "jb-one" : "jb-zero", value !== expected[i]));
+    values.map((value, i) =>
+      cell(i, y, String(value), value ? "jb-one" : "jb-zero", value !== expected[i]),
+    );
   const wire = (from, fromY, to, toY, kind = "") => {
     const middle = (fromY + toY) / 2;
-    return svg("path", { class: `jb-wire ${kind}`, d: `M${x(from)} ${fromY}C${x(from)} ${middle} ${x(to)} ${middle} ${x(to)} ${toY}` });
+    return svg("path", {
+      class: `jb-wire ${kind}`,
+      d: `M${x(from)} ${fromY}C${x(from)} ${middle} ${x(to)} ${middle} ${x(to)} ${toY}`,
+    });
   };
 
   const scanStages = [
     {
       name: "tables",
-      caption: "A candidate flips the skip flag: it merges unless it was skipped itself. Any other position clears it.",
+      caption:
+        "A candidate flips the skip flag: it merges unless it was skipped itself. Any other position clears it.",
       draw: (y) => levels[0].map((step, i) => glyph(step, x(i), y)),
     },
     ...rounds.map((combines, r) => ({
@@ -58,11 +75,19 @@ function stagesOf(scene, naive) {
         const busy = (round, i) => round < 0 || rounds[round].some(([, later]) => later === i);
         const from = (i) => y - ROUND + (busy(r - 1, i) ? 11 : 0);
         return [
-          candidates.map((_, i) => wire(i, from(i), i, y - (busy(r, i) ? 11 : 0), busy(r, i) ? "jb-live" : "")),
+          candidates.map((_, i) =>
+            wire(i, from(i), i, y - (busy(r, i) ? 11 : 0), busy(r, i) ? "jb-live" : ""),
+          ),
           combines.map(([earlier, later]) => [
             wire(earlier, from(earlier), later, y - 11, "jb-live"),
-            !busy(r - 1, earlier) && svg("circle", { class: "jb-tap", cx: x(earlier), cy: from(earlier), r: 2.5 }),
-            glyph(levels[r + 1][later], x(later), y, `${levels[r + 1][later]}` !== `${rightLevels[r + 1][later]}`),
+            !busy(r - 1, earlier) &&
+              svg("circle", { class: "jb-tap", cx: x(earlier), cy: from(earlier), r: 2.5 }),
+            glyph(
+              levels[r + 1][later],
+              x(later),
+              y,
+              `${levels[r + 1][later]}` !== `${rightLevels[r + 1][later]}`,
+            ),
           ]),
         ];
       },
@@ -70,12 +95,18 @@ function stagesOf(scene, naive) {
     {
       name: "skip",
       height: ROUND + 4,
-      caption: "Each table now covers everything up to its position. Take entry 0, and shift it one place right.",
+      caption:
+        "Each table now covers everything up to its position. Take entry 0, and shift it one place right.",
       draw(y) {
         const busy = (i) => !rounds.length || rounds.at(-1).some(([, later]) => later === i);
         const top = y - ROUND - 4;
         return [
-          candidates.slice(1).map((_, i) => [wire(i, top + 11 * busy(i), i, top + 12), wire(i, top + 12, i + 1, y - 11, outcome.skip[i + 1] ? "jb-live" : "")]),
+          candidates
+            .slice(1)
+            .map((_, i) => [
+              wire(i, top + 11 * busy(i), i, top + 12),
+              wire(i, top + 12, i + 1, y - 11, outcome.skip[i + 1] ? "jb-live" : ""),
+            ]),
           bits(outcome.skip, y, right.skip),
         ];
       },
@@ -83,20 +114,24 @@ function stagesOf(scene, naive) {
   ];
   const noScan = {
     name: "skip",
-    caption: "The naive mask skips nothing, so neighbouring candidates both claim the token between them.",
+    caption:
+      "The naive mask skips nothing, so neighbouring candidates both claim the token between them.",
     draw: (y) => bits(outcome.skip, y, right.skip),
   };
-  const tokenKind = (i) => `jb-token ${outcome.keep[i] ? (outcome.merges[i] ? "jb-new" : "") : "jb-dropped"}`;
+  const tokenKind = (i) =>
+    `jb-token ${outcome.keep[i] ? (outcome.merges[i] ? "jb-new" : "") : "jb-dropped"}`;
   const kept = tokens.map((_, i) => i).filter((i) => outcome.keep[i]);
   return [
     {
       name: "tokens",
-      caption: "Each character is one token. Every row below is worked out for all positions at once.",
+      caption:
+        "Each character is one token. Every row below is worked out for all positions at once.",
       draw: (y) => tokens.map((token, i) => cell(i, y, token, "jb-token")),
     },
     {
       name: "candidates",
-      caption: "A position is a candidate if its token and the next one are the pair. Candidates can overlap.",
+      caption:
+        "A position is a candidate if its token and the next one are the pair. Candidates can overlap.",
       draw: (y) => bits(candidates, y),
     },
     ...(naive ? [noScan] : scanStages),
@@ -120,7 +155,8 @@ function stagesOf(scene, naive) {
     {
       name: "result",
       height: ROUND + 12,
-      caption: "One scatter slides the kept tokens left. Padding fills the rest, so the array keeps its length.",
+      caption:
+        "One scatter slides the kept tokens left. Padding fills the rest, so the array keeps its length.",
       draw: (y) => [
         kept.map((i) => wire(i, y - ROUND - 2, outcome.destinations[i], y - 13, "jb-live")),
         kept.map((i, to) => cell(to, y, outcome.result[to], tokenKind(i))),
@@ -145,7 +181,14 @@ function picture(stages, current, width) {
     y += height;
     return svg(
       "g",
-      { class: classes({ "jb-stage": true, "jb-now": index === current, "jb-later": index > current }), "data-row": name },
+      {
+        class: classes({
+          "jb-stage": true,
+          "jb-now": index === current,
+          "jb-later": index > current,
+        }),
+        "data-row": name,
+      },
       svg("rect", { class: "jb-band", x: 0, y: y - 16, width, height: 32, rx: 8 }),
       svg("text", { x: 12, y: y + 4.5, class: "jb-name" }, name),
       draw(y),
@@ -158,20 +201,48 @@ function picture(stages, current, width) {
 function verdict(scene, naive) {
   const { result } = naive ? scene.naive : scene.scan;
   const [got, right] = [result.join(" "), scene.right.result.join(" ")];
-  if (got !== right) return note({ kind: "wrong", text: `The result is “${got}”. It should be “${right}”.` });
-  return naive && note({ kind: "right", text: "No candidates overlap here, so the naive mask gets away with it." });
+  if (got !== right)
+    return note({ kind: "wrong", text: `The result is “${got}”. It should be “${right}”.` });
+  return (
+    naive &&
+    note({
+      kind: "right",
+      text: "No candidates overlap here, so the naive mask gets away with it.",
+    })
+  );
 }
 
 function footer({ candidates, rounds }) {
   const counter = (name, count, detail) =>
-    h("div.jb-counter", {}, h("span.jb-title", {}, name), h("b", {}, count), h("span.jb-quiet", {}, detail));
+    h(
+      "div.jb-counter",
+      {},
+      h("span.jb-title", {}, name),
+      h("b", {}, count),
+      h("span.jb-quiet", {}, detail),
+    );
   const legend = Object.entries(STEP_NAMES).map(([step, name]) =>
-    h("span", {}, svg("svg", { viewBox: "-16 -12 32 24" }, glyph(step.split(",").map(Number), 0, 0)), h("span", {}, name), h("span.jb-quiet", {}, `(${step})`)),
+    h(
+      "span",
+      {},
+      svg("svg", { viewBox: "-16 -12 32 24" }, glyph(step.split(",").map(Number), 0, 0)),
+      h("span", {}, name),
+      h("span.jb-quiet", {}, `(${step})`),
+    ),
   );
   return [
     counter("A loop", counted(candidates.length, "step"), "one after another"),
-    counter("The scan", counted(rounds.length, "round"), `${counted(rounds.flat().length, "combine")} in all`),
-    h("div.jb-legend", {}, legend, h("span.jb-quiet", {}, "The flag comes in at the left: 0 above, 1 below.")),
+    counter(
+      "The scan",
+      counted(rounds.length, "round"),
+      `${counted(rounds.flat().length, "combine")} in all`,
+    ),
+    h(
+      "div.jb-legend",
+      {},
+      legend,
+      h("span.jb-quiet", {}, "The flag comes in at the left: 0 above, 1 below."),
+    ),
   ];
 }
 
@@ -179,20 +250,33 @@ function render({ model, el }) {
   let scene, stages;
   const naive = checkbox("Naive mask", model.get("naive"), (on) => send(model, "naive", on));
   const root = frame(el, "scan", "One parallel merge", "← → step, space plays", naive);
-  const pair = h("select", { onchange: () => send(model, "pair", scene.pairs[pair.selectedIndex][0]) });
-  const [notes, limit, drawing, counters] = ["notes", "limit", "drawing", "counters"].map((name) => h(`div.jb-${name}`));
+  const pair = h("select", {
+    onchange: () => send(model, "pair", scene.pairs[pair.selectedIndex][0]),
+  });
+  const [notes, limit, drawing, counters] = ["notes", "limit", "drawing", "counters"].map((name) =>
+    h(`div.jb-${name}`),
+  );
   const caption = h("div.jb-caption", { "aria-live": "polite" });
   const steps = player(root, "stage", 1400, (stage) => {
     caption.textContent = stages[stage].caption;
     show(drawing, picture(stages, stage, widthOf(scene)));
   });
-  const inputs = h("div.jb-inputs", {}, textField(model, "text", "Text"), h("label.jb-switch", {}, "Pair", pair));
+  const inputs = h(
+    "div.jb-inputs",
+    {},
+    textField(model, "text", "Text"),
+    h("label.jb-switch", {}, "Pair", pair),
+  );
   root.append(inputs, limit, steps.bar, caption, drawing, notes, counters);
 
   const redraw = (toEnd) => {
     const isNaive = (naive.firstChild.checked = model.get("naive"));
     stages = stagesOf(scene, isNaive);
-    show(notes, verdict(scene, isNaive), scene.notes.map((found) => note(found)));
+    show(
+      notes,
+      verdict(scene, isNaive),
+      scene.notes.map((found) => note(found)),
+    );
     counters.hidden = isNaive;
     steps.go(toEnd ? Infinity : 0, stages.length - 1);
   };
@@ -200,7 +284,10 @@ function render({ model, el }) {
   follow(model, (sent) => {
     const edited = scene !== undefined;
     scene = sent;
-    show(pair, scene.pairs.map(([, label, count]) => h("option", {}, `${label}  ×${count}`)));
+    show(
+      pair,
+      scene.pairs.map(([, label, count]) => h("option", {}, `${label}  ×${count}`)),
+    );
     limit.textContent = scene.limit;
     show(counters, footer(scene));
     redraw(edited || model.get("naive") || scene.notes.some(({ kind }) => kind !== "blank"));

@@ -27,22 +27,36 @@ function show(parent, ...children) {
   fill(parent, {}, children);
 }
 
-const classes = (named) => Object.keys(named).filter((name) => named[name]).join(" ");
+const classes = (named) =>
+  Object.keys(named)
+    .filter((name) => named[name])
+    .join(" ");
 const number = (value) => value.toLocaleString("en-US");
 const counted = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
 const tinted = (tint) => tint != null && `--tint:${TINTS[tint]}`;
+
+const NO_SHORTCUTS = "data-lm-suppress-shortcuts";
 
 /** The widget's outer box. It keeps Jupyter's shortcuts off its keys, but for run and save. */
 function frame(el, name, title, hint, ...tools) {
   const root = h(
     `div.jb.jb-${name}.mathjax_ignore`,
-    { tabindex: 0, role: "group", "aria-label": title, "data-lm-suppress-shortcuts": "true" },
+    { tabindex: 0, role: "group", "aria-label": title },
     h("div.jb-head", {}, h("div", {}, h("b", {}, title), h("span", {}, hint)), ...tools),
   );
-  root.addEventListener("keydown", ({ key, shiftKey, ctrlKey, metaKey }) => {
+  root.addEventListener("focusin", ({ target, relatedTarget }) => {
+    target.toggleAttribute(NO_SHORTCUTS, true);
+    // On leaving edit mode, JupyterLab moves the focus to the cell around us. Take it back.
+    setTimeout(() => {
+      const cell = root.closest(".jp-Cell");
+      if (cell === document.activeElement && cell !== relatedTarget)
+        target.focus({ preventScroll: true });
+    });
+  });
+  root.addEventListener("keydown", ({ target, key, shiftKey, ctrlKey, metaKey }) => {
     const command = ctrlKey || metaKey;
     const passes = (key === "Enter" && (shiftKey || command)) || (key === "s" && command);
-    root.toggleAttribute("data-lm-suppress-shortcuts", !passes);
+    target.toggleAttribute(NO_SHORTCUTS, !passes);
   });
   el.append(root);
   return root;
@@ -58,13 +72,22 @@ function spelled(label) {
 }
 
 function chip(label, tint) {
-  return h("span.jb-chip", { style: tinted(tint), dir: isRightToLeft(label) && "rtl" }, spelled(label));
+  return h(
+    "span.jb-chip",
+    { style: tinted(tint), dir: isRightToLeft(label) && "rtl" },
+    spelled(label),
+  );
 }
 
 /** Tokens that are only pieces of characters, under the characters that they make together. */
 function whole(label, pieces) {
   const characters = h("bdi", {}, spelled(label));
-  return h("span.jb-whole", { dir: isRightToLeft(label) && "rtl" }, characters, h("span", {}, pieces));
+  return h(
+    "span.jb-whole",
+    { dir: isRightToLeft(label) && "rtl" },
+    characters,
+    h("span", {}, pieces),
+  );
 }
 
 /** Runs of items, in which each item after the first `continues` the one before it. */
@@ -147,7 +170,11 @@ function player(root, noun, pace, draw) {
     move(step);
   };
   const button = (name, title, target) =>
-    h("button.jb-icon", { title, "aria-label": title, onclick: () => self.go(target()) }, icon(name));
+    h(
+      "button.jb-icon",
+      { title, "aria-label": title, onclick: () => self.go(target()) },
+      icon(name),
+    );
   const play = h("button.jb-icon.jb-play", { onclick: toggle });
   const oninput = () => self.go(slider.valueAsNumber);
   const slider = h("input.jb-slider", { type: "range", min: 0, "aria-label": noun, oninput });

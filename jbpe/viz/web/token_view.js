@@ -20,7 +20,9 @@ function treePicture(tree) {
   const branches = placed.flatMap((parent) =>
     parent.parts.map((part) => {
       const [top, turn] = [y(parent) + box, y(parent) + rise];
-      return svg("path", { d: `M${parent.x} ${top - 6}C${parent.x} ${turn} ${part.x} ${top - 6} ${part.x} ${turn}V${y(part) + 2}` });
+      return svg("path", {
+        d: `M${parent.x} ${top - 6}C${parent.x} ${turn} ${part.x} ${top - 6} ${part.x} ${turn}V${y(part) + 2}`,
+      });
     }),
   );
   const nodes = placed.map((spot) => {
@@ -48,13 +50,23 @@ function excerpt(bytes, [start, end]) {
   const boundary = (i, way) => ((bytes[i] & 0xc0) === 0x80 ? boundary(i + way, way) : i);
   const text = (from, to) => new TextDecoder().decode(bytes.subarray(from, to));
   [start, end] = [boundary(start, -1), boundary(end, 1)];
-  const [from, to] = [boundary(Math.max(0, start - 12), -1), boundary(Math.min(bytes.length, end + 12), 1)];
+  const [from, to] = [
+    boundary(Math.max(0, start - 12), -1),
+    boundary(Math.min(bytes.length, end + 12), 1),
+  ];
   const [before, after] = [from > 0 ? "…" : "", to < bytes.length ? "…" : ""];
-  return h("bdi", {}, before + text(from, start), h("mark", {}, text(start, end)), text(end, to) + after);
+  return h(
+    "bdi",
+    {},
+    before + text(from, start),
+    h("mark", {}, text(start, end)),
+    text(end, to) + after,
+  );
 }
 
 function facts({ token, panel }, bytes) {
-  const fact = (name, value) => value != null && [h("dt.jb-title", {}, name), h("dd", { "data-fact": name }, value)];
+  const fact = (name, value) =>
+    value != null && [h("dt.jb-title", {}, name), h("dd", { "data-fact": name }, value)];
   return [
     fact("token", [chip(token.label, token.tint), h("span.jb-quiet", {}, panel.name)]),
     fact("id", token.id),
@@ -70,7 +82,15 @@ function panelBox(panel, scene, entries, actions) {
       const node = chip(token.label, token.tint);
       const entry = { token, panel, node };
       if (token.id != null) node.append(h("small", {}, token.id));
-      fill(node, { role: "option", onmouseenter: () => actions.point(entry), onclick: () => actions.select(entry) }, []);
+      fill(
+        node,
+        {
+          role: "option",
+          onmouseenter: () => actions.point(entry),
+          onclick: () => actions.select(entry),
+        },
+        [],
+      );
       own.push(entry);
       return node;
     });
@@ -80,7 +100,9 @@ function panelBox(panel, scene, entries, actions) {
   entries.push(...own);
   const onkeydown = (event) => {
     const at = own.findIndex(({ node }) => node.ariaSelected === "true");
-    const to = { ArrowLeft: Math.max(0, at - 1), ArrowRight: at + 1, Home: 0, End: own.length - 1 }[event.key];
+    const to = { ArrowLeft: Math.max(0, at - 1), ArrowRight: at + 1, Home: 0, End: own.length - 1 }[
+      event.key
+    ];
     if (to === undefined) return;
     event.preventDefault();
     if (!own[to]) return;
@@ -88,14 +110,28 @@ function panelBox(panel, scene, entries, actions) {
     own[to].node.scrollIntoView({ block: "nearest" });
   };
   const most = Math.max(1, ...scene.panels.map(({ count }) => count));
-  const ratio = scene.characters > 0 && `${(panel.count / scene.characters).toFixed(2)} per character`;
+  const ratio =
+    scene.characters > 0 && `${(panel.count / scene.characters).toFixed(2)} per character`;
   const summary = !panel.note && [
-    h("span.jb-count", {}, h("b", {}, number(panel.count)), panel.count === 1 ? " token" : " tokens"),
+    h(
+      "span.jb-count",
+      {},
+      h("b", {}, number(panel.count)),
+      panel.count === 1 ? " token" : " tokens",
+    ),
     h("span.jb-meter", {}, h("i", { style: `width:${(100 * panel.count) / most}%` })),
     h("span.jb-quiet", {}, ratio),
   ];
-  const listbox = { role: "listbox", tabindex: 0, "aria-label": panel.name, onkeydown, onmouseleave: () => actions.point() };
-  const hidden = own.length < panel.count && h("div.jb-limit", {}, `Only the first ${number(own.length)} are drawn.`);
+  const listbox = {
+    role: "listbox",
+    tabindex: 0,
+    "aria-label": panel.name,
+    onkeydown,
+    onmouseleave: () => actions.point(),
+  };
+  const hidden =
+    own.length < panel.count &&
+    h("div.jb-limit", {}, `Only the first ${number(own.length)} are drawn.`);
   return h(
     "div.jb-panel",
     {},
@@ -112,7 +148,12 @@ function render({ model, el }) {
   root.classList.add("jb-spaces");
   const [limit, panels, tree] = ["limit", "panels", "forest"].map((name) => h(`div.jb-${name}`));
   const details = h("dl.jb-facts", { "aria-live": "polite" });
-  const inspector = h("div.jb-inspector", {}, details, h("div", {}, h("div.jb-title", {}, "Merge tree"), tree));
+  const inspector = h(
+    "div.jb-inspector",
+    {},
+    details,
+    h("div", {}, h("div.jb-title", {}, "Merge tree"), tree),
+  );
   root.append(textField(model, "text", "Text", 2), limit, panels, inspector);
 
   const actions = {
@@ -136,13 +177,19 @@ function render({ model, el }) {
     [entries, selected] = [[], undefined];
     bytes = new TextEncoder().encode(scene.text);
     limit.textContent = `${scene.sizes}. ${scene.limit}`;
-    show(panels, scene.panels.map((panel) => panelBox(panel, scene, entries, actions)));
+    show(
+      panels,
+      scene.panels.map((panel) => panelBox(panel, scene, entries, actions)),
+    );
     inspector.hidden = !entries.length;
     inspector.lastChild.hidden = scene.panels.every(({ trees }) => !Object.keys(trees).length);
     options[1].hidden = entries.every(({ token }) => token.id == null);
     // Open on a token with a good tree: the most merges that still fit without scrolling.
     const merges = ({ token, panel }) => (panel.trees[token.id]?.order ?? 0) % 10;
-    if (entries.length) actions.select(entries.reduce((best, entry) => (merges(entry) > merges(best) ? entry : best)));
+    if (entries.length)
+      actions.select(
+        entries.reduce((best, entry) => (merges(entry) > merges(best) ? entry : best)),
+      );
   });
 }
 

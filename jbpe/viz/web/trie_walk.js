@@ -19,14 +19,22 @@ function caption(frame, symbols) {
   const { deepest, best } = progress(frame);
   if (!cut && !edges) return "Start at the root, with what is left of the word.";
   if (!cut) {
-    const found = deepest === best ? " is a token: remember it, and go on." : " is only a fork, not a token.";
+    const found =
+      deepest === best ? " is a token: remember it, and go on." : " is only a fork, not a token.";
     return ["Follow ", chip(deepest.edge), ". ", chip(deepest.prefix), found];
   }
   const next = symbols[walk.start + deepest.depth];
-  let why = next === undefined ? "The word has run out. " : ["No edge starts with ", chip(next), ". "];
-  if (walk.blocked !== null) why = ["The word does not go all along ", chip(walk.nodes[walk.blocked].edge), ". "];
+  let why =
+    next === undefined ? "The word has run out. " : ["No edge starts with ", chip(next), ". "];
+  if (walk.blocked !== null)
+    why = ["The word does not go all along ", chip(walk.nodes[walk.blocked].edge), ". "];
   if (!best) return [why, "No token was passed, so ", chip(walk.token), " is unknown."];
-  return [why, deepest === best ? "Cut after " : "Go back to the last token, and cut after ", cutChip(walk), "."];
+  return [
+    why,
+    deepest === best ? "Cut after " : "Go back to the last token, and cut after ",
+    cutChip(walk),
+    ".",
+  ];
 }
 
 function wordStrip({ symbols, characters, walks }, frame) {
@@ -35,21 +43,38 @@ function wordStrip({ symbols, characters, walks }, frame) {
   const from = walk.start + (cut ? walk.length : 0);
   const rest = symbols.slice(from).map((symbol, i) => {
     const depth = from + i - walk.start;
-    const kind = { "jb-symbol": true, "jb-read": depth < deepest.depth, "jb-safe": depth < (best?.depth ?? 0) };
-    return { start: from + i, label: symbol, node: h("span", { class: classes(kind) }, spelled(symbol)) };
+    const kind = {
+      "jb-symbol": true,
+      "jb-read": depth < deepest.depth,
+      "jb-safe": depth < (best?.depth ?? 0),
+    };
+    return {
+      start: from + i,
+      label: symbol,
+      node: h("span", { class: classes(kind) }, spelled(symbol)),
+    };
   });
-  const done = walks.slice(0, index + cut).map((walk) => ({ start: walk.start, label: walk.token, node: cutChip(walk) }));
+  const done = walks
+    .slice(0, index + cut)
+    .map((walk) => ({ start: walk.start, label: walk.token, node: cutChip(walk) }));
   const groups = grouped([...done, ...rest], ({ start }) => characters[start] === "");
   return flow(
     groups.map((group, i) => {
       if (group.length === 1) return group[0];
       const label = characters.slice(group[0].start, groups[i + 1]?.[0].start).join("");
-      return { label, node: whole(label, group.map(({ node }) => node)) };
+      return {
+        label,
+        node: whole(
+          label,
+          group.map(({ node }) => node),
+        ),
+      };
     }),
   );
 }
 
-const labelWidth = ({ edge }) => [...edge].reduce((width, symbol) => width + (symbol > "\u2e7f" ? 15 : 8), 12);
+const labelWidth = ({ edge }) =>
+  [...edge].reduce((width, symbol) => width + (symbol > "\u2e7f" ? 15 : 8), 12);
 
 function picture(frame, bounds) {
   const { walk, cut } = frame;
@@ -62,9 +87,15 @@ function picture(frame, bounds) {
   const parts = walk.nodes.map((node, i) => {
     const parent = walk.nodes[node.parent];
     const blocked = cut && i === walk.blocked;
-    const state = classes({ "jb-passed": passed.includes(node), "jb-blocked": blocked, "jb-ends": node.id !== null });
+    const state = classes({
+      "jb-passed": passed.includes(node),
+      "jb-blocked": blocked,
+      "jb-ends": node.id !== null,
+    });
     const bend = parent && x(parent) + pitch * 0.2;
-    const edge = parent && `M${x(parent)} ${y(parent)}C${bend} ${y(parent)} ${bend} ${y(node)} ${x(parent) + pitch * 0.42} ${y(node)}H${x(node)}`;
+    const edge =
+      parent &&
+      `M${x(parent)} ${y(parent)}C${bend} ${y(parent)} ${bend} ${y(node)} ${x(parent) + pitch * 0.42} ${y(node)}H${x(node)}`;
     const size = labelWidth(node);
     const middle = x(node) - Math.max(pitch * 0.36, size / 2 + 12);
     return {
@@ -72,12 +103,14 @@ function picture(frame, bounds) {
       node: svg(
         "g",
         { class: `jb-stop ${state}`, "data-prefix": node.prefix },
-        parent && svg("rect", { x: middle - size / 2, y: y(node) - 10, width: size, height: 20, rx: 5 }),
+        parent &&
+          svg("rect", { x: middle - size / 2, y: y(node) - 10, width: size, height: 20, rx: 5 }),
         parent && text(middle, y(node) + 4.5, "jb-letters", node.edge),
         blocked && text(middle, y(node) - 13, "jb-turned", "✗"),
         node === deepest && svg("circle", { class: "jb-here", cx: x(node), cy: y(node), r: 11 }),
         svg("circle", { class: "jb-dot", cx: x(node), cy: y(node), r: 6 }),
-        (!parent || node.id !== null) && text(x(node), y(node) + 23, "jb-prefix", parent ? node.prefix : "root"),
+        (!parent || node.id !== null) &&
+          text(x(node), y(node) + 23, "jb-prefix", parent ? node.prefix : "root"),
         node === best && text(x(node), y(node) - 13, "jb-star", "★"),
         node.hidden > 0 && text(x(node) - 6, y(node) - 11, "jb-more", `+${node.hidden}`),
       ),
@@ -86,8 +119,16 @@ function picture(frame, bounds) {
   const [width, height] = [margin + pitch * bounds.columns + 60, 58 + rise * bounds.rows];
   const order = (edge) => edge?.matches(".jb-passed, .jb-blocked") ?? 0;
   const edges = parts.map(({ edge }) => edge).sort((a, b) => order(a) - order(b));
-  const attributes = { viewBox: `0 0 ${width} ${height}`, style: `max-width:${width}px;min-width:${width * 0.8}px` };
-  return svg("svg", { ...attributes, role: "img", "aria-label": "The trie" }, edges, parts.map(({ node }) => node));
+  const attributes = {
+    viewBox: `0 0 ${width} ${height}`,
+    style: `max-width:${width}px;min-width:${width * 0.8}px`,
+  };
+  return svg(
+    "svg",
+    { ...attributes, role: "img", "aria-label": "The trie" },
+    edges,
+    parts.map(({ node }) => node),
+  );
 }
 
 function boundsOf(walks) {
@@ -104,14 +145,27 @@ function status(frame) {
   return [
     fact("◎ deepest node", chip(deepest.parent === null ? "root" : deepest.prefix)),
     fact("★ last token passed", best ? chip(best.prefix) : "none"),
-    h("span.jb-quiet", {}, "● token  ○ fork", frame.walk.nodes.some(({ hidden }) => hidden) && "  +n edges not drawn"),
+    h(
+      "span.jb-quiet",
+      {},
+      "● token  ○ fork",
+      frame.walk.nodes.some(({ hidden }) => hidden) && "  +n edges not drawn",
+    ),
   ];
 }
 
 function render({ model, el }) {
   let scene, frames, bounds;
-  const root = frame(el, "trie", "Longest match", "← → step, space plays", textField(model, "word", "Word"));
-  const [limit, word, drawing, facts] = ["limit", "word", "drawing", "status"].map((name) => h(`div.jb-${name}`));
+  const root = frame(
+    el,
+    "trie",
+    "Longest match",
+    "← → step, space plays",
+    textField(model, "word", "Word"),
+  );
+  const [limit, word, drawing, facts] = ["limit", "word", "drawing", "status"].map((name) =>
+    h(`div.jb-${name}`),
+  );
   const words = h("div.jb-caption", { "aria-live": "polite" });
   const steps = player(root, "step", 1100, (step) => {
     const frame = frames[step];
@@ -120,7 +174,8 @@ function render({ model, el }) {
     show(drawing, frame && picture(frame, bounds));
     show(facts, frame && status(frame));
     const here = drawing.querySelector(".jb-here")?.getBoundingClientRect();
-    if (here) drawing.scrollLeft += here.x - drawing.getBoundingClientRect().x - drawing.clientWidth / 2;
+    if (here)
+      drawing.scrollLeft += here.x - drawing.getBoundingClientRect().x - drawing.clientWidth / 2;
   });
   drawing.classList.add("jb-well");
   root.append(limit, steps.bar, word, words, drawing, facts);

@@ -1,0 +1,39 @@
+import os
+
+import pytest
+
+from tests.browser import jupyter_lab, why_no_browser, write_notebook
+
+SET_UP = """\
+from jbpe import data, plain
+from jbpe.viz import *
+"""
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def running_lab(folder):
+    if reason := why_no_browser():
+        if os.environ.get("JBPE_REQUIRE_BROWSER"):
+            pytest.fail(f"JBPE_REQUIRE_BROWSER is set, but {reason}")
+        pytest.skip(f"the widgets were not tested in a browser: {reason}")
+    write_notebook(folder / "widgets.ipynb")
+    with jupyter_lab(folder) as lab:
+        lab.open("widgets.ipynb")
+        lab.page.add_style_tag(content=".jb { width: 800px }")
+        lab.run(SET_UP)
+        yield lab
+
+
+@pytest.fixture
+def lab(running_lab):
+    """One JupyterLab for all tests of a module. A console error fails the test that caused it."""
+    yield running_lab
+    running_lab.open("widgets.ipynb")
+    running_lab.command("notebook:clear-all-cell-outputs")
+    errors, running_lab.errors[:] = list(running_lab.errors), []
+    assert errors == []

@@ -1,0 +1,271 @@
+"""The widgets as a student meets them: in JupyterLab, with a kernel, by mouse and keyboard."""
+
+import re
+
+import nbformat
+import numpy as np
+import pytest
+
+from jbpe import data, pairs, plain, words
+from jbpe.viz import MergeExplorer, ScanExplorer, TokenView, TrieWalk, show_tokens
+from tests.browser import write_notebook
+
+expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+
+MARKUP = "<img src=x onerror=alert(1)><b>$a$</b>"
+TEA = '["t", "e", "a", "p", "d", "te", "team", "teapot"]'
+EACH_WIDGET = [
+    'MergeExplorer(data.lab_corpus(), data.lab_held_out(), "word")',
+    'ScanExplorer("aaaaabaaabaaaaaaa")',
+    "TokenView(data.prose()[:200])",
+    f'TrieWalk({TEA}, "teapot")',
+]
+
+
+def show(lab, code):
+    widget = lab.run(code).locator(".jb")
+    expect(widget).to_be_visible()
+    return widget
+
+
+def press(widget, *keys):
+    widget.focus()
+    for key in keys:
+        widget.page.keyboard.press(key)
+
+
+def values(widget, row):
+    cells = widget.locator(f'[data-row="{row}"] [data-value]')
+    return cells.evaluate_all("(cells) => cells.map((cell) => cell.dataset.value)")
+
+
+def test_merges_step_by_key_button_and_slider_without_the_kernel(lab):
+    widget = show(lab, 'MergeExplorer("kamika mika kaka roka")')
+    chips = widget.locator(".jb-tokens .jb-chip")
+    lab.page.evaluate(
+        """() => {
+            window.sent = 0;
+            jupyterapp.shell.currentWidget.sessionContext.session.kernel.anyMessage.connect(
+                (_, { direction, msg }) => {
+                    if (direction === "send" && msg.header.msg_type === "comm_msg") window.sent++;
+                });
+        }"""
+    )
+    expect(chips).to_have_count(21)
+    expect(widget.locator(".jb-next-left")).to_have_count(6)
+    expect(widget.locator(".jb-pair").first).to_have_text("ka6wins")
+    press(widget, "ArrowRight")
+    expect(chips).to_have_text(re.findall("ka|.", "kamika␣mika␣kaka␣roka"))
+    expect(widget.locator(".jb-rule")).to_have_text("ka + ␣ → ka␣")
+    expect(widget.locator(".jb-readout b")).to_have_text(f"{15 / 21:.3f}")
+    widget.get_by_label("Next step").click()
+    expect(widget.locator(".jb-caption")).to_contain_text("2 pairs tie")
+    expect(widget.locator(".jb-pair").nth(1)).to_contain_text("tie")
+    widget.get_by_role("slider").fill("0")
+    expect(chips).to_have_count(21)
+    press(widget, " ")
+    expect(widget.locator(".jb-caption")).to_contain_text("no pair occurs twice")
+    expect(widget.get_by_label("Play")).to_be_visible()
+    assert lab.page.evaluate("window.sent") == 0
+
+    widget.get_by_label("Training text").fill("banana")
+    expect(chips).to_have_text(["b", "an", "an", "a"])
+    assert lab.page.evaluate("window.sent") > 0
+
+
+def test_word_mode_draws_the_tokens_and_ratios_of_the_reference(lab):
+    widget = show(lab, "MergeExplorer(data.lab_corpus(), data.lab_held_out())")
+    widget.get_by_role("button", name="Words").click()
+    expect(widget.get_by_role("button", name="Words")).to_have_attribute("aria-pressed", "true")
+    press(widget, "End")
+    texts = data.lab_corpus(), data.lab_held_out()
+    merges = words.train(texts[0])
+    ratios = [f"{len(words.encode(text, merges)) / len(text):.3f}" for text in texts]
+    expect(widget.locator(".jb-readout b")).to_have_text(ratios)
+    drawn = widget.locator(".jb-tokens .jb-chip").all_text_contents()
+    assert len(drawn) > 1000
+    assert drawn == words.encode(texts[0], merges)[: len(drawn)]
+    expect(widget.locator(".jb-limit")).to_contain_text("Only the start")
+
+
+def test_byte_mode_keeps_characters_whole_at_every_step(lab):
+    text = "🦉é🦉é 你好你"
+    widget = show(lab, f'MergeExplorer({text!r}, mode="byte")')
+    expect(widget.locator(".jb-whole > bdi")).to_have_text(list(text.replace(" ", "")))
+    merges = plain.train(text, 50).merges
+    for step in range(len(merges) + 1):
+        widget.get_by_role("slider").fill(str(step))
+        size = len(plain.encode(text, merges[:step]))
+        expect(widget.locator(".jb-tokens .jb-chip")).to_have_count(size)
+        assert "\ufffd" not in widget.text_content()
+
+
+def test_the_explorer_opens_where_the_students_code_parts_and_lives_on(lab):
+    widget = show(
+        lab,
+        "def merge(tokens, pair):\n"
+        "    return plain.merge(tokens, pair, pair[0][-1] + pair[1])\n"
+        'MergeExplorer("kamika mika kaka roka", merge=merge, count_pairs=lambda t: {}[t[0]])',
+    )
+    notes = widget.locator(".jb-note.jb-wrong")
+    expect(notes).to_contain_text(["raised KeyError on line 3", "differs at index 3"])
+    expect(widget.locator(".jb-differs")).to_have_text(["ka␣", "a␣"])
+    notes.nth(1).get_by_role("button").click()
+    expect(widget).to_have_attribute("data-step", "1")
+    widget = show(lab, 'MergeExplorer("kamika mika kaka roka", merge=merge)')
+    expect(widget).to_have_attribute("data-step", "1")
+    widget.get_by_label("Training text").fill("banana")
+    expect(widget.locator(".jb-note.jb-right")).to_contain_text("matches the reference")
+
+
+def test_the_scan_draws_what_the_jitted_code_computes(lab):
+    widget = show(lab, 'ScanExplorer("aaaaa")')
+    expect(widget.locator(".jb-now")).to_have_attribute("data-row", "tokens")
+    press(widget, "ArrowRight", "ArrowRight", "ArrowRight")
+    expect(widget.locator(".jb-now")).to_have_attribute("data-row", "round 1")
+    assert values(widget, "round 1") == ["0,1", "0,1"]
+    expect(widget.locator(".jb-counter b")).to_have_text(["4 steps", "3 rounds"])
+
+    widget.get_by_label("Naive mask").check()
+    expect(widget.locator(".jb-wrong")).to_contain_text("It should be “aa aa a”")
+    assert values(widget, "result") == ["aa", *["PAD"] * 4]
+    widget.get_by_label("Naive mask").uncheck()
+
+    text = "abbbbabbba"
+    widget.get_by_label("Text", exact=True).fill(text)
+    expect(widget.locator("option")).to_have_count(3)
+    for pair, times in (("ab", 2), ("bb", 5)):
+        widget.get_by_role("combobox").select_option(label=f"{pair}  ×{times}")
+        expect(widget.locator('[data-row="candidates"] .jb-one')).to_have_count(times)
+        candidates = np.array(values(widget, "candidates"), int)
+        skip = pairs.resolve_skip_mask(candidates).astype(int).tolist()
+        assert list(map(int, values(widget, "skip"))) == skip
+        ids = pairs.apply_merge(pairs.encode_text(text), int.from_bytes(pair.encode()), 0, 256)
+        names = {97: "a", 98: "b", 256: pair}
+        assert values(widget, "result") == [names.get(i, "PAD") for i in ids.tolist()]
+
+
+def test_the_scan_marks_where_the_students_combine_goes_wrong(lab):
+    widget = show(lab, 'ScanExplorer("aaaaa", combine=lambda first, then: then)')
+    expect(widget.locator(".jb-wrong")).to_contain_text(["It should be", "Your combine is wrong"])
+    expect(widget.locator('[data-row="round 1"] .jb-cross')).to_have_count(2)
+
+
+def test_token_view_links_text_ids_bytes_and_trees(lab):
+    widget = show(
+        lab,
+        "import tiktoken\n"
+        'ranks = {bytes([b]): b for b in range(256)} | {b"ea": 256, b"tea": 257, b" tea": 258}\n'
+        'tea = tiktoken.Encoding("tea", pat_str=r" ?\\S+|\\s", mergeable_ranks=ranks, '
+        "special_tokens={})\n"
+        'TokenView("", tea, str.split)',
+    )
+    widget.get_by_label("Text", exact=True).press_sequentially("dd teas")
+    expect(widget.locator(".jb-count b")).to_have_text(["4", "2"])
+    first, second = widget.get_by_role("listbox").all()
+    first.get_by_role("option").nth(3).hover()
+    expect(widget.locator('[data-fact="id"]')).to_have_text("115")
+    expect(widget.locator('[data-fact="bytes"]')).to_have_text("73")
+    expect(widget.locator("mark")).to_have_text("s")
+    expect(second.locator(".jb-linked")).to_have_text(["teas"])
+
+    first.get_by_role("option").nth(1).click()
+    expect(widget.locator(".jb-forest")).to_contain_text("A single byte")
+    lab.page.keyboard.press("ArrowRight")
+    nodes = ["␣32", "t116", "e101", "a97", "ea256", "tea257", "␣tea258"]
+    expect(widget.locator(".jb-node .jb-chip")).to_have_text(nodes)
+
+    expect(first.locator("small").first).to_be_hidden()
+    widget.get_by_label("Ids").check()
+    expect(first.locator("small").first).to_be_visible()
+    widget.get_by_label("Whitespace").uncheck()
+    expect(first.locator(".jb-space")).to_have_css("opacity", "0")
+
+    widget.get_by_label("Text", exact=True).fill("🦉 مرحبا بك नमस्ते 你")
+    expect(first.locator(".jb-whole").first).to_have_text(re.compile("^🦉F0.*9F.*A6.*89"))
+    assert "\ufffd" not in widget.text_content()
+    hello, you = (second.get_by_role("option").nth(i).bounding_box() for i in (1, 2))
+    assert you["x"] < hello["x"], "Arabic runs from right to left"
+
+
+def test_the_trie_walk_goes_back_to_the_last_token(lab):
+    widget = show(lab, f'TrieWalk({TEA}, "teapad")')
+    press(widget, "ArrowRight", "ArrowRight", "ArrowRight")
+    expect(widget.locator(".jb-caption")).to_contain_text("tea is only a fork")
+    expect(widget.locator(".jb-stop:has(.jb-here)")).to_have_attribute("data-prefix", "tea")
+    expect(widget.locator(".jb-stop:has(.jb-star)")).to_have_attribute("data-prefix", "te")
+    press(widget, "ArrowRight")
+    expect(widget.locator(".jb-stop.jb-blocked .jb-letters")).to_have_text("pot")
+    expect(widget.locator(".jb-word .jb-chip")).to_have_text(["te"])
+    widget.get_by_label("Word").fill("teapotx")
+    expect(widget.locator(".jb-symbol")).to_have_count(7)
+    press(widget, "End")
+    expect(widget.locator(".jb-word .jb-chip")).to_have_text(["teapot", "x?"])
+
+
+def test_markup_stays_text_and_empty_text_is_harmless(lab):
+    for code in ("MergeExplorer(%r)", "ScanExplorer(%r)", "TokenView(%r)", "TrieWalk([%r], %r)"):
+        widget = show(lab, code.replace("%r", repr(MARKUP)))
+        assert "<" in widget.text_content()
+        expect(widget.locator("img, mjx-container")).to_have_count(0)
+        before = widget.text_content()
+        widget.locator(".jb-field").first.fill("")
+        expect(widget).not_to_have_text(before)
+        press(widget, "End", " ")
+        assert not re.search("NaN|undefined|null|Infinity", widget.inner_html())
+
+
+def test_keys_in_a_widget_do_not_reach_the_notebook(lab):
+    widget = show(lab, 'MergeExplorer("banana")')
+    cells = lab.cells.count()
+    lab.cells.last.locator(".cm-content").click()
+    widget.get_by_label("First step").click()
+    expect(widget.get_by_label("First step")).to_be_focused()
+    for key in ("d", "d", "b", "b", "ArrowRight"):
+        lab.page.keyboard.press(key)
+    expect(widget).to_have_attribute("data-step", "1")
+    assert lab.cells.count() == cells
+    lab.page.keyboard.press("Shift+Enter")
+    expect(lab.cells).to_have_count(cells + 1)
+
+
+def test_each_widget_fits_800_pixels_and_follows_the_theme(lab):
+    widgets = [show(lab, code) for code in EACH_WIDGET]
+    overflow = """(root) => [root, ...root.querySelectorAll(".jb-drawing, .jb-well")]
+        .filter((box) => box.scrollWidth > box.clientWidth).map((box) => box.className)"""
+    for dark, paper in ((True, "rgb(22, 25, 31)"), (False, "rgb(255, 255, 255)")):
+        lab.set_theme(dark)
+        for widget in widgets:
+            expect(widget).to_have_css("background-color", paper)
+            assert widget.bounding_box()["width"] == 800
+            assert widget.evaluate(overflow) == []
+
+
+def test_a_plot_is_one_picture_and_nothing_else(lab):
+    output = lab.run('plots.bars({"हिन्दी": 3, "$a$": 1}, "A finding", "tokens")')
+    expect(output.locator("img")).to_be_visible()
+    expect(output.locator(".jp-OutputArea-output")).to_have_count(1)
+
+
+def test_still_pictures_survive_in_an_untrusted_notebook(lab, folder):
+    text = f"{MARKUP} 🦉 {MARKUP}"
+    drawn = [MergeExplorer(text), ScanExplorer(), TokenView(text), TrieWalk(["<", "<im"], text)]
+    pictures = [widget._repr_mimebundle_()[0]["text/html"] for widget in drawn]
+    pictures.append(show_tokens(text.split())._repr_html_())
+    outputs = [
+        nbformat.v4.new_output("display_data", {"text/html": f"{html}<style>/*trusted*/</style>"})
+        for html in pictures
+    ]
+    write_notebook(folder / "still.ipynb", nbformat.v4.new_code_cell(outputs=outputs))
+    lab.open("still.ipynb")
+    shown = lab.cells.locator(".jp-RenderedHTML")
+    expect(shown).to_have_count(len(pictures))
+    expect(shown.locator("style, img, mjx-container")).to_have_count(0)
+    styles_and_text = """(output, html) => {
+        const sent = Object.assign(document.createElement("div"), { innerHTML: html });
+        const styles = (root) => [...root.querySelectorAll("div,span")].map((e) => e.style.cssText);
+        return [output, sent].map((root) => [root.textContent, ...styles(root)]);
+    }"""
+    for output, html in zip(shown.all(), pictures, strict=True):
+        kept, sent = output.evaluate(styles_and_text, html)
+        assert kept == sent
