@@ -1,7 +1,7 @@
 """Grade a class into a folder that always holds what is finished, and says what is not."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -47,7 +47,7 @@ class Classroom:
         self.filled: Filled | None = None
         self.next_save = 0.0
 
-    def grade(self, grader: Grader, jobs: int | None) -> Iterator[Submission]:
+    def grade(self, grader: Grader, jobs: int | None) -> Generator[Submission, None, None]:
         """Give each submission as it is graded. However this ends, the results are saved."""
         (self.out / FEEDBACK).mkdir(parents=True, exist_ok=True)
         remove_old_feedback(self.out / FEEDBACK)

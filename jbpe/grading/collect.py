@@ -70,8 +70,9 @@ def collect(
     for submission in found:
         identify(submission, lessons)
     students = {submission.student for submission in found}
+    filled = {s.file.parts[:depth] for s in found for depth in range(len(s.file.parts))}
     for sender, file in sent:
-        if sender and sender.student not in students:
+        if sender and sender.student not in students and file.parts not in filled:
             students.add(sender.student)
             found.append(Submission(sender, file, status="empty", detail="the folder has no files"))
     supersede(found, config)

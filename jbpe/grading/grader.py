@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -68,7 +68,7 @@ class Grader:
 
     def grade(
         self, notebooks: Iterable[tuple[Key, str, list[Cell]]], jobs: int | None = None
-    ) -> Iterator[tuple[Key, Graded]]:
+    ) -> Generator[tuple[Key, Graded], None, None]:
         """Take (key, lesson, cells), a few ahead of need, and give (key, result) as each ends.
 
         Close the iterator to stop early: that ends every process.

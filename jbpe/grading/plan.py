@@ -18,7 +18,7 @@ from jbpe.grading.statements import Statement, statements
 
 PLAY = "# Try it"
 SHOWING = {"print", "display", "help", "input", "check", "hint"}
-CHECKER = re.compile(r"jbpe\.(?:course\.\w+|grading)|\bsettrace\b|\bload_lesson\b")
+CHECKER = re.compile(r"jbpe\.(?:course\.\w+|grading)|\bsettrace\b|\bload_lesson\b|\.reference\b")
 """No answer needs these, unless it takes the reference or hides a call to it."""
 
 Step = Statement | Exercise

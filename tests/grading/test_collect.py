@@ -1,0 +1,178 @@
+"""From what instructors have to submissions. No kernel runs here."""
+
+import io
+import json
+import os
+import zipfile
+from contextlib import ExitStack
+
+import pytest
+
+from jbpe.course.config import Config
+from jbpe.grading import files
+from jbpe.grading.collect import collect
+from jbpe.grading.notebook_file import read_cells
+from jbpe.grading.pages import page_names
+from jbpe.grading.students import Student
+from tests.grading.handins import (
+    BLANK,
+    LESSON,
+    SOLUTION,
+    cells_of,
+    code,
+    lay_out,
+    notebook,
+    read_csv,
+    source_of,
+    zipped,
+)
+
+INNER_ZIP = zipped(io.BytesIO(), {"work/exercises/hw.ipynb": SOLUTION}).getvalue()
+
+
+def collected(path, **options):
+    with ExitStack() as stack:
+        return collect(path, Config(), stack, path.parent / "out", **options)[0]
+
+
+@pytest.mark.parametrize("pack", [lay_out, zipped])
+@pytest.mark.parametrize(
+    ("names", "students"),
+    [
+        (["ada.ipynb", "bo.IPYNB", "cy.ipynb.json"], ["ada", "bo", "cy"]),
+        ([f"ada_{LESSON}.ipynb", f"bo_12_{LESSON}.ipynb"], ["ada", "bo_12"]),
+        ([f"{LESSON}.ipynb", f"{LESSON} (1).ipynb"], [LESSON, f"{LESSON} (1)"]),
+        (["ada/hw.ipynb", "bo/work/exercises/hw.ipynb"], ["ada", "bo"]),
+        (["ada/exercises/hw.ipynb"], ["ada"]),
+        (["class/ada/hw.ipynb", "class/bo/hw.ipynb"], ["ada", "bo"]),
+        (["okada_LATE_41_907_hw.ipynb", f"libo_42_908_{LESSON}-1.ipynb"], ["libo", "okada"]),
+        (["libo_42_908_hw.ipynb", "libo_43_909_hw.ipynb"], ["libo (42)", "libo (43)"]),
+        (["anon_x7Qa_907_hw.ipynb", "LATE_anon_b2_908_hw.ipynb"], ["anon_b2", "anon_x7Qa"]),
+        (["Zoë Li_7_assignsubmission_file_/hw.ipynb"], ["Zoë Li"]),
+        (
+            ["c/Bo_7_assignsubmission_file/a.ipynb", "Cy_8_assignsubmission_file_b.ipynb"],
+            ["Bo", "Cy"],
+        ),
+        (["ada.zip", "libo_42_908_hw.zip"], ["ada", "libo"]),
+    ],
+)
+def test_the_student_comes_from_the_path(pack, names, students, tmp_path):
+    contents = {name: INNER_ZIP if name.endswith(".zip") else SOLUTION for name in names}
+    found = collected(pack(tmp_path / "download", contents))
+    assert [(s.student.name, s.lesson, s.status) for s in found] == [
+        (student, LESSON, "pending") for student in students
+    ]
+
+
+def test_the_latest_resubmission_with_answers_counts(tmp_path):
+    canvas = {"li_4_99_b.ipynb": SOLUTION, "li_4_100_a.ipynb": SOLUTION, "li_4_101_c.ipynb": BLANK}
+    folder = lay_out(tmp_path / "in", canvas | {"bo/a.ipynb": SOLUTION, "bo/b.ipynb": SOLUTION})
+    os.utime(folder / "bo" / "b.ipynb", (10**9, 10**9))
+    found = collected(folder)
+    assert [s.path for s in found if s.counts] == ["bo/a.ipynb", "li_4_100_a.ipynb"]
+    assert [s.status for s in found if not s.counts] == ["superseded"] * 3
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "empty"),
+        (b"[1]", "does not hold"),
+        (b'{"cells": [7]}', "does not hold"),
+        (b"[" * 10**5, "nested too deeply"),
+        (b"%PDF-1.7", "PDF"),
+        (b"<!doctype html>", "web page"),
+        (b'{"cells": [\n<<<<<<< HEAD\n', "conflict markers"),
+        (notebook([code("x" * 10**6)]), "characters of code"),
+        (notebook([code("def train(model):\n    model.fit()")]), "neither the text nor"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_file_that_cannot_be_graded_has_a_cause(content, cause, tmp_path):
+    [found] = collected(lay_out(tmp_path / "in", {"ada.ipynb": content}))
+    assert not found.counts and cause in found.detail
+
+
+def test_other_editors_save_the_same_cells():
+    cells = cells_of("solutions")
+    bare = [{"cell_type": c["cell_type"], "source": source_of(c)} for c in cells]
+    windows = [c | {"source": c["source"].replace("\n", "\r\n")} for c in bare]
+    colab = {"colab": {"provenance": []}, "kernelspec": {"name": "conda-env-py"}}
+    old = [{"cell_type": c["cell_type"], "input": c["source"]} for c in bare]
+    for saved in (
+        json.dumps({"cells": bare}).encode(),
+        b"\xef\xbb\xbf" + notebook(windows),
+        SOLUTION.decode().encode("utf-16"),
+        notebook([c | {"metadata": {"id": "x"}} for c in cells], metadata=colab, nbformat_minor=0),
+        json.dumps({"nbformat": 3, "worksheets": [{"cells": old}]}).encode(),
+    ):
+        assert read_cells(saved) == read_cells(SOLUTION)
+
+
+@pytest.mark.parametrize("name", ["../x.ipynb", "/x.ipynb", "a/../../x", "..\\x", "C:\\x.ipynb"])
+def test_a_zip_with_a_path_that_escapes_is_refused(name, tmp_path):
+    with pytest.raises(ValueError, match="leads out of the zip"):
+        collected(zipped(tmp_path / "in.zip", {"ada.ipynb": SOLUTION, name: SOLUTION}))
+
+
+@pytest.mark.parametrize("limit", ["LARGEST_UNPACKED", "MOST_ENTRIES"])
+def test_a_zip_past_a_limit_is_refused_unread(limit, tmp_path, monkeypatch):
+    path = zipped(tmp_path / "in.zip", {"ada.ipynb": SOLUTION, "bo.ipynb": SOLUTION})
+    monkeypatch.setattr(files, limit, 1)
+    monkeypatch.delattr(zipfile.ZipFile, "open")
+    with pytest.raises(ValueError, match="the limit is"):
+        collected(path)
+
+
+def test_one_bad_member_costs_nobody_else(tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "LARGEST_NOTEBOOK", 2 * len(SOLUTION))
+    escaping = zipped(io.BytesIO(), {"../x.ipynb": SOLUTION}).getvalue()
+    members = {"ada.ipynb": SOLUTION, "big.ipynb": SOLUTION * 3, "cy.zip": escaping, "di/": b""}
+    found = collected(zipped(tmp_path / "in.zip", members))
+    assert [s.status for s in found] == ["pending", "unreadable", "unreadable", "empty"]
+
+
+def test_a_link_to_another_students_work_is_not_followed(tmp_path):
+    folder = lay_out(tmp_path / "in", {"ada.ipynb": SOLUTION})
+    try:
+        (folder / "bo.ipynb").symlink_to(folder / "ada.ipynb")
+    except OSError:
+        pytest.skip("this system makes no links")
+    assert [s.status for s in collected(folder)] == ["pending", "unreadable"]
+
+
+def test_other_lessons_can_be_left_out(tmp_path):
+    [found] = collected(lay_out(tmp_path / "in", {"ada.ipynb": SOLUTION}), lessons=["04_bytes"])
+    assert found.status == "skipped"
+
+
+def test_page_names_are_safe_and_distinct():
+    names = page_names([Student(name) for name in ("Ada", "ada", "../..", "NUL", "a/b", "a b")])
+    assert len({name.casefold() for name in names.values()}) == 6
+    assert not any("/" in name or name.startswith((".", "NUL.")) for name in names.values())
+
+
+@pytest.mark.parametrize("out", ["in", "in/ada"])
+def test_results_are_not_written_among_submissions(out, run, tmp_path):
+    lay_out(tmp_path / "in", {"ada/hw.ipynb": BLANK})
+    with pytest.raises(ValueError, match="holds submissions"):
+        run("grade", "in", "--out", out)
+
+
+def test_a_second_run_replaces_only_its_own_files(run, tmp_path):
+    lay_out(tmp_path, {"ada.ipynb": BLANK, "bo.ipynb": BLANK})
+    run("grade", ".", "--out", "out")
+    lay_out(tmp_path, {"out/feedback/mine.html": b"<p>notes"})
+    (tmp_path / "ada.ipynb").rename(tmp_path / "cy.ipynb")
+    run("grade", ".", "--out", "out")
+    pages = sorted(path.name for path in (tmp_path / "out" / "feedback").iterdir())
+    assert pages == ["bo.html", "cy.html", "mine.html"]
+    assert [row["student"] for row in read_csv(tmp_path / "out" / "gradebook.csv")] == ["bo", "cy"]
+
+
+def test_a_name_stays_text_in_the_pages(run, tmp_path):
+    zipped(tmp_path / "in.zip", {"<img src=x>/<i>.ipynb": BLANK, "bo/<u>.pdf": b""})
+    run("grade", "in.zip", "--out", "out")
+    for page in (tmp_path / "out").rglob("*.html"):
+        assert not any(tag in page.read_text(encoding="utf-8") for tag in ("<img", "<i>", "<u>"))
+    assert "&lt;img src=x&gt;" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")

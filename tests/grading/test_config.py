@@ -1,0 +1,84 @@
+"""An instructor's own points, thresholds and exercises."""
+
+import re
+
+import pytest
+
+from jbpe.course import exercises
+from jbpe.course.attempt import outcome_of
+from jbpe.course.checker import NotPassed
+from jbpe.course.config import Config
+from jbpe.course.verdict import verdict
+from jbpe.paths import MATERIAL
+from tests.grading.handins import LESSON, code, lay_out, notebook, read_csv, solved
+
+PAGE = (MATERIAL / "docs" / "instructors.md").read_text(encoding="utf-8")
+[TRIPLES] = [b for b in re.findall(r"```python\n(.*?)```", PAGE, re.S) if "Exercise(" in b]
+OWN_COURSE = {
+    "course.toml": "\n".join(re.findall(r"```toml\n(.*?)```", PAGE, re.S)).encode(),
+    "triples.py": TRIPLES.encode(),
+}
+"""The example of the instructors' page."""
+
+ANSWER = """
+from collections import Counter
+def count_triples(tokens):
+    return Counter(zip(tokens, tokens[1:], tokens[2:]))
+"""
+
+
+def test_the_grader_follows_the_file_and_a_seed_repeats_a_run(run, tmp_path):
+    almost = ANSWER.replace("tokens[2:]))", "tokens[2:40][:9]))")
+    handins = {"ada": solved(ANSWER), "bo": [*solved()[:3], code(almost)]}
+    lay_out(tmp_path, OWN_COURSE | {f"in/{n}.ipynb": notebook(c) for n, c in handins.items()})
+    pages = []
+    for path, seed in (("in", 5), ("in/bo.ipynb", 5), ("in/bo.ipynb", 6)):
+        run("grade", path, "--out", f"out{len(pages)}", "--config", "course.toml", "--seed", seed)
+        pages.append((tmp_path / f"out{len(pages)}" / "feedback" / "bo.html").read_bytes())
+    assert pages[0] == pages[1] != pages[2]
+    ada = read_csv(tmp_path / "out0" / "grades.csv")[:5]
+    assert [row["points"] for row in ada] == ["2", "1", "5", "3", "2"]
+    assert ada[-1]["exercise"] == "count_triples"
+
+
+def test_a_notebook_follows_the_file_beside_it(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(lay_out(tmp_path, OWN_COURSE))
+    names = {"check": exercises(LESSON)[0]}
+    with pytest.raises(NotPassed, match="not attempted"):
+        exec("check('count_triples')", names)
+    exec(ANSWER + "check('count_triples')", names)
+    assert "is right: 2 points" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("threshold", "status"), [(0.55, "right"), (0.4, "wrong")])
+def test_the_threshold_decides(threshold, status, tmp_path):
+    text = f"[03_training_on_words.train_and_encode]\nthreshold = {threshold}"
+    config = Config.near(lay_out(tmp_path, {"course.toml": text.encode()}))
+    exercise = config.lesson("03_training_on_words").exercise("train_and_encode")
+    inputs = exercise.inputs()
+    outcomes = [outcome_of(exercise, exercise.reference, one) for one in inputs]
+    assert verdict(exercise, inputs, outcomes).status == status
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("[02_counting_pair.merge]", "Did you mean 02_counting_pairs"),
+        ("[02_counting_pairs.merg]\npoints = 1", "Did you mean merge"),
+        ("[02_counting_pairs.merge]\npoint = 1", "Did you mean points"),
+        ("[02_counting_pairs]\nmerge = 1", "under a heading"),
+        ("[02_counting_pairs.merge]\npoints = '5'", "without quotes"),
+        ("[02_counting_pairs.merge]\npoints = -1", "0 or more"),
+        ("[02_counting_pairs.merge]\npoints = 1,5", "line 2"),
+        ("[02_counting_pairs.merge]\nthreshold = 1", "has no threshold"),
+        ("[02_counting_pairs.new]\nfile = '../x.py'", "in or below"),
+        ("[02_counting_pairs.new]\nfile = 'triples.py'", "has no `Exercise"),
+        ("[02_counting_pairs.new]\nfile = 'broken.py'", "broken.py, line 2: ZeroDivisionError"),
+        ("version = 2", "reads version 1"),
+    ],
+)
+def test_a_slip_in_the_file_is_named(text, cause, run, tmp_path):
+    lay_out(tmp_path, OWN_COURSE | {"course.toml": text.encode(), "broken.py": b"\n1 / 0"})
+    with pytest.raises(ValueError, match=f"course.toml.*{cause}"):
+        run("grade", ".", "--out", "out", "--config", "course.toml")
+    assert not (tmp_path / "out").exists()

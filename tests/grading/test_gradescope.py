@@ -1,0 +1,52 @@
+"""Build an autograder and run its two scripts, with this environment's libraries."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import sysconfig
+import zipfile
+from importlib.metadata import version
+from pathlib import Path
+
+import pytest
+
+from tests.grading.handins import LESSON, lay_out, notebook, solved
+from tests.grading.messy_class import WRONG
+from tests.grading.test_config import ANSWER, OWN_COURSE
+
+
+@pytest.mark.skipif(sys.platform == "win32" or not shutil.which("bash"), reason="needs bash")
+def test_the_two_scripts_grade_a_submission(run, tmp_path):
+    lay_out(tmp_path, OWN_COURSE)
+    assert "13 points" in run("gradescope", 2, "--config", "course.toml")
+    source = tmp_path / "root" / "source"
+    with zipfile.ZipFile(tmp_path / f"{LESSON}-autograder.zip") as archive:
+        archive.extractall(source)
+        assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
+        assert not any("solutions" in name for name in archive.namelist())
+    pins = (source / "requirements.txt").read_text(encoding="utf-8").split()
+    assert f"nbval=={version('nbval')}" in pins and not any("jbpe" in pin for pin in pins)
+
+    # pip finds every pin already there, and so installs nothing.
+    environment = os.environ | {
+        "AUTOGRADER_ROOT": str(source.parent),
+        "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
+        "PIP_NO_INDEX": "1",
+        "PYTHONPATH": sysconfig.get_path("purelib"),
+    }
+
+    def results():
+        subprocess.run(["bash", source / "run_autograder"], env=environment, check=True)
+        return json.loads((source.parent / "results" / "results.json").read_bytes())
+
+    subprocess.run(["bash", source / "setup.sh"], env=environment, check=True)
+    submission = lay_out(source.parent / "submission", {"essay.pdf": b"%PDF"})
+    assert (refused := results())["score"] == 0 and "essay.pdf" in refused["output"]
+
+    cells = solved(ANSWER, merge_repeatedly=WRONG["merge_repeatedly"])
+    lay_out(submission, {"hw.ipynb": notebook(cells)})
+    tests = results()["tests"]
+    assert [(t["score"], t["max_score"]) for t in tests] == [(2, 2), (1, 1), (5, 5), (0, 3), (2, 2)]
+    assert tests[3]["name"] == "merge_repeatedly" and "not right yet" in tests[3]["output"]
