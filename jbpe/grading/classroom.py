@@ -23,8 +23,8 @@ from jbpe.grading.tables import write_tables
 
 UPLOAD = "upload.csv"
 OUTPUTS = ("grades.csv", "gradebook.csv", "report.html", UPLOAD, FEEDBACK)
-SAVING_SHARE = 0.02
-"""How much of the time may go into rewriting the tables, which grow with the class."""
+REPORT_SECONDS = 20
+"""The tables are written after each notebook, and the report only this often."""
 
 
 def require_apart(out: Path, path: Path, gradebook: Path | None) -> None:
@@ -45,7 +45,7 @@ class Classroom:
         self.page_names = page_names(list(results.by_student))
         self.links: dict[Student, str] = {}
         self.filled: Filled | None = None
-        self.next_save = 0.0
+        self.next_report = 0.0
 
     def grade(self, grader: Grader, jobs: int | None) -> Generator[Submission, None, None]:
         """Give each submission as it is graded. However this ends, the results are saved."""
@@ -60,8 +60,7 @@ class Classroom:
                     own = self.results.by_student[submission.student]
                     if all(other.status != "pending" for other in own):
                         self._write_page(submission.student)
-                    if time.monotonic() > self.next_save:
-                        self._save()
+                    self._save(report=time.monotonic() > self.next_report)
                     yield submission
         finally:
             for student in self.page_names.keys() - self.links.keys():
@@ -86,10 +85,11 @@ class Classroom:
         for submission in self.results.by_student[student]:
             submission.marks = [replace(mark, note=None) for mark in submission.marks]
 
-    def _save(self) -> None:
-        started = time.monotonic()
+    def _save(self, report: bool = True) -> None:
         write_tables(self.results, self.out)
+        if not report:
+            return
         if self.gradebook:
             self.filled = self.gradebook.fill(self.results, self.out / UPLOAD)
         write_report(self.results, self.links, self.filled, self.out / "report.html")
-        self.next_save = started + min(30, (time.monotonic() - started) / SAVING_SHARE)
+        self.next_report = time.monotonic() + REPORT_SECONDS

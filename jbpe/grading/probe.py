@@ -80,7 +80,9 @@ class Session:
                 os._exit(OUT_OF_MEMORY)
 
         all_inputs = _each_timed(ast.literal_eval(inputs), seconds_per_call(exercise))
-        outcomes = attempt(replace(exercise, run=run), self.names.get(name, MISSING), all_inputs)
+        # `display` and magics lead to `_nothing`, and to call that is not to borrow.
+        guarded = replace(exercise, run=run, may_call=[*exercise.may_call, f"{__name__}._nothing"])
+        outcomes = attempt(guarded, self.names.get(name, MISSING), all_inputs)
         _die_after(0)
         data = [vars(outcome) | {"value": to_data(outcome.value)} for outcome in outcomes]
         report = json.dumps(data, separators=(",", ":"))

@@ -227,7 +227,7 @@ STUDENTS = {
     "=1+1": (
         solved(
             count_pairs=f"def count_pairs(tokens):\n    print({SCRIPT!r})\n    return [{SCRIPT!r}]",
-            merge=f"def merge(tokens, pair):\n    raise type('@cmd', (Exception,), {{}})({SCRIPT!r})",
+            merge=f"def merge(*inputs):\n    raise type('@cmd', (Exception,), {{}})({SCRIPT!r})",
         ),
         "wrong right raised raised",
     ),
