@@ -70,6 +70,7 @@ class BPETokenizer:
             base_vocab=base_vocab, pattern=pattern, special_tokens=tuple(special_tokens)
         )
         self._ready = False
+        self._vocab: plain.Vocab | None = None
         self._encoder: Encoder | None = None
         self._decoder: Decoder | None = None
 
@@ -142,7 +143,8 @@ class BPETokenizer:
     @property
     def vocab(self) -> plain.Vocab:
         """The bytes of each id, special tokens included."""
-        return self._trained().vocab
+        self._vocab = self._vocab or dict(self._trained().vocab)  # A copy, as callers may edit it.
+        return self._vocab
 
     @property
     def vocab_size(self) -> int:
@@ -210,7 +212,7 @@ class BPETokenizer:
 
     def _adopt(self, model: Model) -> None:
         # One call, so that Ctrl-C cannot leave the new model beside the old model's tables.
-        vars(self).update(_model=model, _ready=True, _encoder=None, _decoder=None)
+        vars(self).update(_model=model, _ready=True, _vocab=None, _encoder=None, _decoder=None)
 
     def _trained(self) -> Model:
         if not self._ready:

@@ -147,6 +147,13 @@ def test_training_again_replaces_the_merges():
     assert tok.decode([256]) == "ha"
 
 
+def test_editing_the_vocab_or_the_merges_does_not_reach_the_model():
+    tok = trained("hoho")
+    tok.vocab[256] = b"oops"
+    tok.merges.clear()
+    assert (tok.decode([256]), tok.merges) == ("ho", [(104, 111)])
+
+
 def test_ctrl_c_leaves_the_tokenizer_as_it_was(monkeypatch):
     def interrupt(bar, merges):
         raise KeyboardInterrupt

@@ -13,6 +13,7 @@ from jbpe.fast.markers import GAP
 from jbpe.fast.merge_long import merge_long
 from jbpe.fast.merge_short import WINDOW, merge_short
 from jbpe.fast.ragged import Ragged
+from jbpe.fast.seams import cut_at_seams, find_seams
 from jbpe.fast.slabs import chunks_by_regex, distinct_by_slab
 from jbpe.fast.threads import thread_map
 from jbpe.model import Model
@@ -20,6 +21,9 @@ from jbpe.split import cut_at_special_tokens
 
 SHORT = 4096
 """Up to this many characters, finding the distinct chunks costs more time than it saves."""
+
+MAX_CHUNK_BYTES = 2**27 - 1
+"""The longest chunk. Merging it can take 16 bytes a position, which is 2 GB."""
 
 _TRAILING_SPACE = regex.compile(r"(?r)\s+\Z")  # (?r) searches from the end.
 
@@ -35,6 +39,7 @@ class Encoder:
     def __init__(self, model: Model) -> None:
         self._model = model
         self._table = build_table(model.merges, model.base_vocab)
+        self._seams = find_seams(model)
         self._to_public = model.to_public.copy()
         self._to_public[GAP] = PAD_ID
 
@@ -65,7 +70,7 @@ class Encoder:
         return self._encode_distinct(parts)
 
     def _encode_distinct(self, parts: list[str]) -> np.ndarray:
-        slabs = list(distinct_by_slab(parts, self._model.pattern))
+        slabs = list(distinct_by_slab(parts, self._model.pattern, self._refine))
         chunks, which = distinct(Ragged.concatenate([slab.chunks for slab in slabs]))
         by_length = np.argsort(chunks.lengths.clip(max=255).astype(np.uint8), kind="stable")
         merged = merge_long(self._table, chunks.take(by_length))
@@ -80,3 +85,11 @@ class Encoder:
             return tokens.take(slab_rows[i].take(slabs[i].which)).values
 
         return np.concatenate(list(thread_map(spell_out, range(len(slabs)))))
+
+    def _refine(self, chunks: Ragged) -> Ragged:
+        if len(chunks.values) > MAX_CHUNK_BYTES and chunks.lengths.max() > MAX_CHUNK_BYTES:
+            raise ValueError(
+                f"an unsplit stretch of {chunks.lengths.max():,} bytes passes the limit of "
+                f'{MAX_CHUNK_BYTES:,}: encode it in pieces, or use a pattern such as "gpt2"'
+            )
+        return cut_at_seams(chunks, self._seams)

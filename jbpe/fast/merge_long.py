@@ -4,7 +4,6 @@ The tokens stay where they are, in a linked list. In each round NumPy lists the 
 at the lowest level of their chunk. Jitted JAX merges them, a block of sites at a time.
 """
 
-from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
@@ -26,9 +25,6 @@ CAPACITY = 2**18
 BLOCK = 1024
 """Sites merged by one call. A longer `associative_scan` would take longer to compile."""
 
-MAX_CHUNK_BYTES = 2**27 - 1
-"""The longest chunk. Its list takes 16 bytes a position, which is 2 GB."""
-
 
 class Linked(NamedTuple):
     """uint32[capacity] each. A token that was merged into its left neighbour becomes PAD_ID."""
@@ -42,24 +38,9 @@ class Linked(NamedTuple):
 
 def merge_long(table: MergeTable, chunks: Ragged) -> Ragged:
     """The tokens of each chunk. It is quickest with the chunks in order of length."""
-    if chunks.lengths.max() > MAX_CHUNK_BYTES:
-        raise ValueError(
-            f"an unsplit stretch of {chunks.lengths.max():,} bytes passes the limit of "
-            f'{MAX_CHUNK_BYTES:,}: encode it in pieces, or use a pattern such as "gpt2"'
-        )
     ended = np.insert(chunks.values, chunks.edges[1:], END)
-    groups = _groups(Ragged.from_lengths(ended, chunks.lengths + 1))
+    groups = Ragged.from_lengths(ended, chunks.lengths + 1).groups(CAPACITY)
     return Ragged.concatenate(list(thread_map(partial(_merge_group, table), groups)))
-
-
-def _groups(chunks: Ragged) -> Iterator[Ragged]:
-    """As many whole chunks at a time as fit in a list, and at least one."""
-    first = 0
-    while first < len(chunks):
-        fits = np.searchsorted(chunks.edges, chunks.edges[first] + CAPACITY, side="right") - 1
-        end = max(int(fits), first + 1)
-        yield chunks.rows(first, end)
-        first = end
 
 
 def _merge_group(table: MergeTable, chunks: Ragged) -> Ragged:

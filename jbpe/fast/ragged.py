@@ -1,6 +1,6 @@
 """Rows of different lengths in one flat array: how the engine holds chunks and tokens."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -44,10 +44,15 @@ class Ragged:
         """The length of each row."""
         return np.diff(self.edges)
 
-    def rows(self, first: int, end: int) -> "Ragged":
-        """The rows from `first` up to `end`, without copying their values."""
-        edges = self.edges[first : end + 1]
-        return Ragged(self.values[edges[0] : edges[-1]], edges - edges[0])
+    def groups(self, size: int) -> Iterator["Ragged"]:
+        """The rows in groups of at most `size` values. A longer row is a group by itself."""
+        first = 0
+        while first < len(self):
+            fits = np.searchsorted(self.edges, self.edges[first] + size, side="right") - 1
+            end = max(int(fits), first + 1)
+            edges = self.edges[first : end + 1]
+            yield Ragged(self.values[edges[0] : edges[-1]], edges - edges[0])
+            first = end
 
     def take(self, rows: np.ndarray) -> "Ragged":
         """The given rows, in the given order and with any repeats."""

@@ -3,7 +3,9 @@
 The input is a series of parts: stretches of text that hold no special token. A GAP follows each.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import chain
 
 from jbpe.fast.array_split import RULES, cut_safely, split_bytes
 from jbpe.fast.distinct import Distinct, distinct
@@ -16,13 +18,22 @@ from jbpe.text import to_bytes
 SLAB_BYTES = 2**19
 
 
-def distinct_by_slab(parts: Iterable[str], pattern: str | None) -> Iterator[Distinct]:
-    """Split each slab of the input, and find its distinct chunks."""
-    if pattern is None or pattern not in RULES:
-        chunks = chunks_by_regex(parts, pattern)
-        return (distinct(Ragged.from_bytes(slab)) for slab in _slabs(chunks))
-    slabs = _slabs(_safe_pieces(parts))
-    return thread_map(lambda slab: distinct(split_bytes(b"".join(slab), pattern)), slabs)
+def distinct_by_slab(
+    parts: Iterable[str], pattern: str | None, refine: Callable[[Ragged], Ragged] | None = None
+) -> Iterator[Distinct]:
+    """Split each slab of the input, let `refine` cut it further, and find its distinct chunks."""
+    split: Callable[[list[bytes]], Ragged]
+    if pattern is not None and pattern in RULES:
+        pieces, split = _safe_pieces(parts), partial(_split_by_arrays, pattern)
+    else:
+        pieces, split = chunks_by_regex(parts, pattern), Ragged.from_bytes
+
+    def work(slab: list[bytes]) -> list[Distinct]:
+        chunks = refine(split(slab)) if refine else split(slab)
+        # One huge chunk makes a huge slab, and may just have been cut into very many.
+        return [distinct(group) for group in chunks.groups(4 * SLAB_BYTES)]
+
+    return chain.from_iterable(thread_map(work, _slabs(pieces)))
 
 
 def chunks_by_regex(parts: Iterable[str], pattern: str | None) -> Iterator[bytes]:
@@ -34,6 +45,10 @@ def chunks_by_regex(parts: Iterable[str], pattern: str | None) -> Iterator[bytes
     for part in parts:
         yield from map(str.encode, iter_chunks(to_bytes(part).decode(), pattern))
         yield bytes([GAP])
+
+
+def _split_by_arrays(pattern: str, pieces: list[bytes]) -> Ragged:
+    return split_bytes(b"".join(pieces), pattern)
 
 
 def _safe_pieces(parts: Iterable[str]) -> Iterator[bytes]:

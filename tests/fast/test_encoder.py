@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from jbpe import plain
-from jbpe.fast import encoder, merge_long, slabs
+from jbpe.fast import encoder, merge_long, seams, slabs
 from jbpe.fast.encoder import Encoder
 from jbpe.model import Model
 from jbpe.split import split
@@ -20,12 +20,13 @@ def encode(documents, merges, allowed=(), **parts):
     return [ids.tolist() for ids in Encoder(model).encode(documents, allowed)]
 
 
-@pytest.fixture(scope="class", params=["short", "across many edges"])
+@pytest.fixture(scope="class", params=["short", "long", "long, cut at seams"])
 def route(request):
     """Small texts take the short route. Tiny sizes send them down the long one."""
     with pytest.MonkeyPatch.context() as patch:
-        if request.param == "across many edges":
+        if request.param != "short":
             patch.setattr(encoder, "SHORT", 0)
+            patch.setattr(seams, "WORTH_CUTTING", 1000 if request.param == "long" else 0)
             patch.setattr(slabs, "SLAB_BYTES", 32)
             patch.setattr(merge_long, "BLOCK", 3)
             patch.setattr(merge_long, "CAPACITY", 128)
@@ -96,6 +97,6 @@ def test_a_vocabulary_above_65536():
 
 
 def test_too_long_a_chunk_is_refused(monkeypatch):
-    monkeypatch.setattr(merge_long, "MAX_CHUNK_BYTES", 1000)
+    monkeypatch.setattr(encoder, "MAX_CHUNK_BYTES", 1000)
     with pytest.raises(ValueError, match="1,001 bytes passes the limit of 1,000"):
         encode(["z" * 1001], DOUBLING)
