@@ -110,7 +110,8 @@ class Lab:
     @property
     def cells(self) -> Any:
         """The cells of the notebook in front."""
-        return self.page.locator(".jp-NotebookPanel:not(.lm-mod-hidden) .jp-Cell")
+        in_front = self.page.evaluate("jupyterapp.shell.currentWidget.id")
+        return self.page.locator(f'[id="{in_front}"] .jp-Cell')
 
     def run_all(self) -> None:
         """Run the notebook in front, and wait until it ends or a cell raises."""
