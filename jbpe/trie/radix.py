@@ -57,12 +57,16 @@ class RadixTrie(Generic[AnyStr]):
 
         That is the last token passed on the way down, which need not be the deepest node.
         """
-        length, best_length, best_id = 0, 0, None
-        for label, node in self.walk(text):
-            length += len(label)
+        node, position, length, best = self.root, 0, 0, None
+        # `walk` would do, but a generator is much slower, and this runs for every token.
+        while position < len(text) and (edge := node.edges.get(text[position])):
+            label, node = edge
+            if not text.startswith(label, position):
+                break
+            position += len(label)
             if node.id is not None:
-                best_length, best_id = length, node.id
-        return None if best_id is None else (text[:best_length], best_id)
+                length, best = position, node.id
+        return None if best is None else (text[:length], best)
 
     def walk(self, text: AnyStr) -> Iterator[Edge[AnyStr]]:
         """The edges that `text` follows to their end, from the root down."""
