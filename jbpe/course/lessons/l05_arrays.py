@@ -11,7 +11,17 @@ from jax import Array
 
 from jbpe.constants import PAD_ID
 from jbpe.course.exercise import Exercise, Inputs, Lesson, Mistake
-from jbpe.course.lessons.traced import PAD, UNROLLED, Ids, Traced, mistake, padded, zeros
+from jbpe.course.lessons.traced import (
+    MASK_AS_BOOL,
+    PAD,
+    PYTHON_IF,
+    Ids,
+    Traced,
+    mistake,
+    padded,
+    python_loop,
+    zeros,
+)
 from jbpe.course.tracing import STATIC
 
 Table = list[list[int]]
@@ -23,13 +33,11 @@ def token_arrays(rng: Random) -> Iterator[Inputs]:
         yield (padded(rng.choices([0, *rng.sample(range(1, 300), 2)], k=length), 12),)
 
 
-def python_loop(answer: Callable[..., Any]) -> Mistake:
-    return Mistake(UNROLLED, "Leave out the loop, and work on whole arrays or slices.", answer)
-
-
-def python_logic(answer: Callable[..., Any]) -> Mistake:
-    advice = "`if`, `and` and `or` need one truth value, and a mask holds many."
-    return Mistake("a Python condition on an array", advice, answer)
+AGAINST_THE_RULES = [
+    PYTHON_IF,
+    MASK_AS_BOOL,
+    python_loop("Work on whole arrays or slices. Python's own `sum` is a loop too: use `jnp.sum`."),
+]
 
 
 def rows_for_columns(function: Callable[..., Any]) -> Mistake:
@@ -41,10 +49,6 @@ def rows_for_columns(function: Callable[..., Any]) -> Mistake:
 
 
 # pad_to
-
-
-def pad_one_by_one(tokens: Array, length: int) -> Array:
-    return jnp.array([*tokens, *[PAD_ID] * (length - len(tokens))])
 
 
 PAD_TO = Exercise(
@@ -90,7 +94,7 @@ PAD_TO = Exercise(
             lambda tokens, length: tokens + [-1] * (length - len(tokens)),
             lambda tokens, length: tokens + [2**32] * (length - len(tokens)),
         ),
-        python_loop(pad_one_by_one),
+        *AGAINST_THE_RULES,
     ],
 )
 
@@ -136,7 +140,7 @@ MAKE_PAIRS = Exercise(
             lambda tokens: [pair[::-1] for pair in make_pairs(tokens)],
         ),
         rows_for_columns(make_pairs),
-        python_loop(lambda t: jnp.array([[t[i], t[i + 1]] for i in range(len(t) - 1)])),
+        *AGAINST_THE_RULES,
     ],
 )
 
@@ -184,7 +188,7 @@ COUNT_REPEATS = Exercise(
             "Leave the padding in the array, and rule it out with a second mask.",
             lambda tokens: jnp.sum(jnp.diff(tokens[tokens != PAD_ID]) == 0),
         ),
-        python_logic(lambda t: jnp.sum(t[:-1] == t[1:] and t[1:] != PAD_ID)),
+        *AGAINST_THE_RULES,
     ],
 )
 
@@ -262,8 +266,7 @@ ENCODE_PAIR_ID = Exercise(
             "The left id is the one to multiply, so that the ids sort as the pairs do.",
             lambda table, vocab_size: fold([row[::-1] for row in table], vocab_size),
         ),
-        python_logic(lambda t, size: PAD_ID if PAD_ID in t else t[:, 0] * size + t[:, 1]),
-        python_loop(lambda table, size: jnp.array([left * size + right for left, right in table])),
+        *AGAINST_THE_RULES,
     ],
 )
 
@@ -312,6 +315,7 @@ DECODE_PAIR_ID = Exercise(
             unfold_by_true_division,
         ),
         rows_for_columns(unfold),
+        *AGAINST_THE_RULES,
     ],
 )
 

@@ -8,19 +8,20 @@ from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
-from jax import Array, lax
 
 from jbpe.constants import PAD_ID
 from jbpe.course.exercise import Exercise, Inputs, Lesson, Mistake
 from jbpe.course.lessons.traced import (
+    CARRY_CHANGES,
+    MASK_AS_BOOL,
     NO_SCAN,
     PAD,
-    UNROLLED,
+    PYTHON_IF,
     Ids,
     Traced,
     mistake,
     padded,
-    python_if,
+    python_loop,
     real,
     zeros,
 )
@@ -35,21 +36,16 @@ def id_arrays(rng: Random) -> Iterator[Inputs]:
         yield (padded(rng.choices(rng.sample(ids, rng.randint(2, 4)), k=length), 16),)
 
 
-def python_loop(answer: Callable[..., Any]) -> Mistake:
-    advice = "Make the loop's body a function `step(carry, x)`, and hand it to `lax.scan`."
-    return Mistake(UNROLLED, advice, answer)
+AGAINST_THE_RULES = [
+    PYTHON_IF,
+    MASK_AS_BOOL,
+    CARRY_CHANGES,
+    python_loop("Make the loop's body a function `step(carry, x)`, and hand it to `lax.scan`."),
+]
 
 
 def no_scan(answer: Callable[..., Any]) -> Mistake:
     return Mistake(NO_SCAN, "This exercise is practice in `lax.scan`, so use it here.", answer)
-
-
-def scan_with_if(ids: Array) -> Array:
-    return lax.scan(lambda total, x: (total + 1 if x else total, total), ids[0], ids)[1]
-
-
-def sums_by_python_loop(ids: Array) -> Array:
-    return jnp.array(list(accumulate(ids)))
 
 
 # largest_id
@@ -76,7 +72,13 @@ LARGEST_ID = Exercise(
             "Replace the padding, and leave the length as it is.",
             lambda tokens: jnp.max(tokens[tokens != PAD_ID]),
         ),
-        python_if(lambda tokens: max(jnp.where(tokens == PAD_ID, 0, tokens))),
+        Mistake(
+            "Python deciding on a traced value",
+            "You need no `if` here, and Python's `max` hides one. Use `jnp.max`.",
+            lambda tokens: max(jnp.where(tokens == PAD_ID, 0, tokens)),
+        ),
+        MASK_AS_BOOL,
+        python_loop("`jnp.where` and `jnp.max` each work on the whole array."),
     ],
 )
 
@@ -128,8 +130,7 @@ BRACKET_DEPTHS = Exercise(
             lambda tokens: depths(tokens)[-1],
             lambda tokens: (depths(tokens)[-1], depths(tokens)),
         ),
-        python_if(scan_with_if),
-        python_loop(sums_by_python_loop),
+        *AGAINST_THE_RULES,
         no_scan(lambda tokens: jnp.cumsum(tokens == OPEN) - jnp.cumsum(tokens == CLOSE)),
     ],
 )
@@ -198,8 +199,13 @@ RUN_LENGTHS = Exercise(
             "Output the length that counts this id, not the one that came in.",
             lambda ids: [0, *run_lengths(ids)[:-1]],
         ),
-        python_if(scan_with_if),
-        python_loop(sums_by_python_loop),
+        mistake(
+            "the carry returned",
+            "Of the two things that `lax.scan` gives, the lengths are the second.",
+            lambda ids: (ids[-1], run_lengths(ids)[-1]),
+            lambda ids: ((ids[-1], run_lengths(ids)[-1]), run_lengths(ids)),
+        ),
+        *AGAINST_THE_RULES,
         no_scan(jnp.cumsum),
     ],
 )
@@ -277,8 +283,7 @@ BEST_PAIR = Exercise(
             "Return the id first and its count second.",
             lambda ids: best_pair(ids)[::-1],
         ),
-        python_if(scan_with_if),
-        python_loop(sums_by_python_loop),
+        *AGAINST_THE_RULES,
     ],
 )
 

@@ -1,8 +1,11 @@
 """What the exercises of lessons 5, 6 and 8 share: how an answer is run, and padded inputs."""
 
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+from jax import lax
 
 from jbpe.constants import PAD_ID
 from jbpe.course.exercise import Flaw, Inputs, Mistake
@@ -15,6 +18,24 @@ Ids = list[int]
 
 UNROLLED = "a Python loop unrolled under jit"
 NO_SCAN = "no scan"
+
+PYTHON_IF = Mistake(
+    "Python if on a traced value",
+    "Work out both results, and let `jnp.where` choose.",
+    lambda array, *_: 1 if array.sum() else 0,
+)
+MASK_AS_BOOL = Mistake(
+    "a mask used as one truth value",
+    "`if`, `and` and `or` need one truth value, and a mask holds many. Use `jnp.where`, `&` and "
+    "`|`, and put each comparison in brackets.",
+    lambda array, *_: array == 0 or array == 1,
+)
+CARRY_CHANGES = Mistake(
+    "the carry changes its type",
+    "What a round hands on must match the starting carry, in its parts, shapes and dtypes. Ids "
+    "are uint32, and counts are int32.",
+    lambda array, *_: lax.scan(lambda carry, item: (array, item), 0, array),
+)
 
 
 @dataclass(frozen=True)
@@ -29,7 +50,8 @@ class Traced(Jitted):
 
     `sized(n)` gives inputs on which such a loop goes round about `n` times. A trace that gains
     an operation for each further round holds one. The default `sizes` lie between the same two
-    powers of two, where the trace of an `associative_scan` hardly grows.
+    powers of two, where the trace of an `associative_scan` hardly grows. `errors` names further
+    mistakes by some words of the error that they raise.
     """
 
     def __init__(
@@ -38,14 +60,20 @@ class Traced(Jitted):
         sized: Callable[[int], Inputs],
         sizes: tuple[int, int] = (34, 62),
         needs_scan: bool = False,
+        errors: Mapping[str, Mistake] | None = None,
     ) -> None:
         super().__init__(*dtypes)
         self.sized, self.sizes, self.needs_scan = sized, sizes, needs_scan
+        self.errors = {
+            "truth value of an array": MASK_AS_BOOL,
+            "carry input and carry output": CARRY_CHANGES,
+            **(errors or {}),
+        }
 
     def __call__(self, answer: Callable[..., Any] | Untraced, *inputs: Any) -> Any:
         if isinstance(answer, Untraced):
             return answer.function(*inputs)
-        used = self.primitives(answer, *inputs)
+        used = self._explained_trace(answer, inputs)
         few, many = self.sizes
         short, long = (self.primitives(answer, *self.sized(n)).total() for n in self.sizes)
         if long - short >= many - few:
@@ -56,15 +84,26 @@ class Traced(Jitted):
             raise Flaw("There is no loop in the trace of your function.", NO_SCAN)
         return output
 
+    def _explained_trace(self, answer: Callable[..., Any], inputs: Inputs) -> Counter[str]:
+        """A `TypeError` or `ValueError` can mean anything, so these are known by their words."""
+        try:
+            return self.primitives(answer, *inputs)
+        except (TypeError, ValueError) as error:
+            for words, known in self.errors.items():
+                if words in str(error):
+                    gist = " ".join(str(error).split("\n\n")[:2])
+                    raise Flaw(f"The error was: `{gist}`", known.name) from error
+            raise
+
 
 def mistake(name: str, advice: str, *functions: Callable[..., Any]) -> Mistake:
     """A mistake that shows in the values alone, so that `functions` can be plain Python."""
     return Mistake(name, advice, *map(Untraced, functions))
 
 
-def python_if(answer: Callable[..., Any]) -> Mistake:
-    advice = "Work out both results, and let `jnp.where` choose."
-    return Mistake("Python if on a traced value", advice, answer)
+def python_loop(advice: str) -> Mistake:
+    """For an exercise whose `sized` inputs lengthen the first array."""
+    return Mistake(UNROLLED, advice, lambda array, *_: sum(array))
 
 
 def zeros(n: int) -> Inputs:

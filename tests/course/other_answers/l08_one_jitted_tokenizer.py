@@ -1,9 +1,11 @@
+from functools import partial
+
+import jax
 import jax.numpy as jnp
-import numpy as np
 from jax import lax
 
 from jbpe import PAD_ID
-from jbpe.pairs import apply_merge, best_pair, encode_pair_id, make_pairs
+from jbpe.pairs import apply_merge, best_pair, encode_pair_id, encode_text, make_pairs
 
 
 def lengths_by_scan(a_arr, b_arr, id_arr):
@@ -38,20 +40,28 @@ def encode_used_slots(tokens, a_arr, b_arr, id_arr):
     return lax.fori_loop(0, jnp.sum(id_arr != 0), body, tokens)
 
 
-def tokenize_in_numpy(training_text, new_text, num_merges):
-    def merge(tokens, a, b, new_id):
-        tokens = list(tokens)
-        for i in range(len(tokens)):
-            if tokens[i : i + 2] == [a, b]:
-                tokens[i : i + 2] = [new_id]
-        return np.array(tokens)
+@partial(jax.jit, static_argnums=2)
+def merge_both_texts(seen, new, num_merges):
+    """Counts in a table, and merges by a plain scan."""
+    size = 256 + num_merges
 
-    seen, new = (np.array(list(text.encode())) for text in (training_text, new_text))
-    for new_id in range(256, 256 + num_merges):
-        counts = np.bincount(seen[:-1] * new_id + seen[1:])
-        if counts.max() > 1:
-            seen, new = (merge(t, *divmod(counts.argmax(), new_id), new_id) for t in (seen, new))
-    return list(new)
+    def merge(tokens, pair_id, new_id):
+        is_cand = encode_pair_id(make_pairs(jnp.append(tokens, PAD_ID)), size) == pair_id
+        _, (merges, taken) = lax.scan(lambda t, cand: (cand & ~t, (cand & ~t, t)), False, is_cand)
+        return jnp.where(taken, PAD_ID, jnp.where(merges, new_id, tokens))[jnp.argsort(taken)]
+
+    def body(new_id, texts):
+        pair_ids = encode_pair_id(make_pairs(texts[0]), size)
+        counts = jnp.zeros(size * size, int).at[pair_ids].add(1, mode="drop")
+        best = jnp.where(counts.max() > 1, counts.argmax(), size * size)
+        return [merge(tokens, jnp.uint32(best), jnp.uint32(new_id)) for tokens in texts]
+
+    return lax.fori_loop(256, size, body, [seen, new])[1]
+
+
+def tokenize_in_one_loop(training_text, new_text, num_merges):
+    ids = merge_both_texts(encode_text(training_text), encode_text(new_text), num_merges)
+    return [i for i in ids.tolist() if i != PAD_ID]
 
 
 ANSWERS = {
@@ -59,5 +69,5 @@ ANSWERS = {
     "train_step": [step_by_merging_nothing],
     "train_bpe": [train_by_scan],
     "bpe_encode_raw": [encode_used_slots],
-    "tokenize": [tokenize_in_numpy],
+    "tokenize": [tokenize_in_one_loop],
 }
