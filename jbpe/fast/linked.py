@@ -23,7 +23,7 @@ NO_TOKEN = -1
 BLOCK = 1024
 """Sites per jitted call. One fixed size means one compiled program."""
 
-BUCKETS = (2**18, 2**21, 2**23, 2**25, 2**27)
+BUCKETS = (2**17, 2**19, 2**21, 2**23, 2**25, 2**27)
 """The lengths that the list is padded to. JAX compiles once for each."""
 
 
@@ -35,11 +35,8 @@ class Links(NamedTuple):
     after: Array
 
 
-class Changes(NamedTuple):
-    """The pair that now starts at each position: int32[m] each. Only `EDGE` may be listed twice.
-
-    Where no pair starts any more, `right` is `NO_TOKEN`.
-    """
+class Occurrences(NamedTuple):
+    """Pairs of tokens, and the position where each starts: int[m] each."""
 
     position: np.ndarray
     left: np.ndarray
@@ -49,12 +46,12 @@ class Changes(NamedTuple):
 class LinkedText:
     """Chunks of tokens, laid end to end, in which no link crosses from one chunk to the next.
 
-    >>> text = LinkedText(np.array([7, 7, 7, 3]), lengths=np.array([4]))
-    >>> text.skipped(np.array([1, 2])).tolist()
+    >>> text = LinkedText(np.array([3, 7, 7, 7]), lengths=np.array([4]))
+    >>> text.skipped(np.array([2, 3])).tolist()
     [False, True]
-    >>> changes = text.merge(np.array([1]), new_ids=np.array([9]))
-    >>> np.transpose(changes).tolist()  # (9, 7) starts at position 1, and nothing at position 2
-    [[0, -1, -1], [1, 9, 7], [2, 7, -1]]
+    >>> lost, made = text.merge(np.array([2]), new_ids=np.array([9]))
+    >>> lost.tolist(), np.transpose(made).tolist()  # the text is now 3 9 7
+    ([1, 2, 3], [[1, 3, 9], [2, 9, 7]])
     """
 
     def __init__(self, tokens: np.ndarray, lengths: np.ndarray) -> None:
@@ -80,33 +77,41 @@ class LinkedText:
                 skip[start : start + BLOCK] |= np.asarray(_skip_mask(block))
         return skip[: len(sites)]
 
-    def merge(self, sites: np.ndarray, new_ids: np.ndarray) -> Changes:
-        """Merge at ascending sites that do not overlap: int[m], int[m] -> 3m changes."""
+    def merge(self, sites: np.ndarray, new_ids: np.ndarray) -> tuple[np.ndarray, Occurrences]:
+        """Merge at ascending sites that do not overlap: int[m], int[m].
+
+        Returns the positions that have lost the pair they had, each once but for `EDGE`, and the
+        pairs that are new.
+        """
         reports = []
         for block in zip(_blocks(sites, EDGE), _blocks(new_ids, NO_TOKEN), strict=True):
             self.links, report = _merge_block(self.links, *block)
             reports.append(report)
-        changes = np.concatenate(reports, axis=1)[:, : len(sites)]
-        # Two sites side by side both report the pair between them. Keep the later report: it
-        # saw both new tokens, even if the two fell in different blocks.
-        repeated = (changes[0, 1:, 0] == sites[:-1]).nonzero()[0]
-        changes[0, repeated, 1], changes[2, repeated, 1] = EDGE, NO_TOKEN
-        return Changes(*changes.reshape(3, -1))
+        previous, taken, on_left, on_right = np.concatenate(reports, axis=1)[:, : len(sites)]
+        # Each site changes the pairs on both sides of it. The pair between two sites is left to
+        # the second, which saw both new tokens even if the two fell in different blocks.
+        position = np.concatenate([previous, sites])
+        repeated = (previous[1:] == sites[:-1]).nonzero()[0]
+        position[len(sites) + repeated], on_right[repeated] = EDGE, NO_TOKEN
+        left, right = np.concatenate([on_left, new_ids]), np.concatenate([new_ids, on_right])
+        real = np.minimum(left, right) != NO_TOKEN
+        made = Occurrences(position[real], left[real], right[real])
+        return np.concatenate([position, taken]), made
 
 
 @partial(jax.jit, donate_argnums=0)
 def _merge_block(links: Links, sites: Array, new_ids: Array) -> tuple[Links, Array]:
-    """Merge at `sites` (int32[BLOCK]), and report three changes for each: int32[3, BLOCK, 3].
+    """Merge at `sites` (int32[BLOCK]), and report on their surroundings: int32[4, BLOCK].
 
     Donating `links` lets JAX update the arrays in place, where it would otherwise copy them.
     """
     taken = _get(links.after, sites)
     beyond = _get(links.after, taken)
     token = _set(links.token, sites, new_ids)
+    after = _set(links.after, sites, beyond)
     before = _set(links.before, beyond, sites)
-    after = _set(_set(links.after, sites, beyond), taken, EDGE)
-    changed = jnp.stack([_get(before, sites), sites, taken], axis=1)
-    report = jnp.stack([changed, _get(token, changed), _get(token, _get(after, changed))])
+    previous = _get(before, sites)
+    report = jnp.stack([previous, taken, _get(token, previous), _get(token, beyond)])
     return Links(token, before, after), report
 
 
@@ -123,7 +128,7 @@ def _get(array: Array, positions: Array) -> Array:
     return array.at[positions].get(mode="promise_in_bounds", wrap_negative_indices=False)
 
 
-def _set(array: Array, positions: Array, values: Array | int) -> Array:
+def _set(array: Array, positions: Array, values: Array) -> Array:
     return array.at[positions].set(values, mode="promise_in_bounds", wrap_negative_indices=False)
 
 

@@ -7,10 +7,7 @@ of the index for good, and why a new pair never has to be looked up among the ol
 
 import numpy as np
 
-from jbpe.fast.linked import NO_TOKEN, Changes
-
-RADIX = 2**26
-"""A pair is folded into the int64 `left * RADIX + right`, so ids must stay below this."""
+from jbpe.fast.linked import Occurrences
 
 NO_RECORD = 0
 """The record of a position where no pair starts. Its count is never above 0."""
@@ -19,15 +16,17 @@ NO_RECORD = 0
 class Records:
     """Pair counts that follow the text as it changes, without recounting it.
 
-    >>> records = Records(weight=np.array([0, 5, 5, 5, 5]))  # "abab", five times
-    >>> records.update(Changes(*np.array([[1, 2, 3], [97, 98, 97], [98, 97, 98]])))
+    >>> records = Records(weight=np.array([0, 5, 5, 5, 5]), radix=10)  # 7 8 7 8, five times
+    >>> records.add(Occurrences(*np.array([[1, 2, 3], [7, 8, 7], [8, 7, 8]])))
+    >>> records.pair[1 : records.size].tolist()
+    [78, 87]
     >>> records.count[1 : records.size].tolist()
     [10, 5]
     >>> records.sites(np.array([1]))[0].tolist()
     [1, 3]
     """
 
-    def __init__(self, weight: np.ndarray) -> None:
+    def __init__(self, weight: np.ndarray, radix: int) -> None:
         # A text of n tokens starts with fewer than n pairs, and each of its fewer than n sites
         # makes two more. Memory that is never written to costs nothing.
         room = 3 * len(weight)
@@ -35,6 +34,8 @@ class Records:
         """For each position, how often its chunk occurs."""
         self.record_at = np.zeros(len(weight), np.int32)
         """For each position, the record of the pair that starts there."""
+        self.radix = radix
+        """A pair is folded into the number `left * radix + right`."""
         self.size = NO_RECORD + 1
         self.pair = np.zeros(room, np.int64)
         self.count = np.zeros(room, np.int32)
@@ -42,30 +43,10 @@ class Records:
         self.index = np.zeros(room, np.int32)
         """Record `r` was made at the positions `index[start[r] : start[r + 1]]`."""
 
-    def update(self, changes: Changes) -> None:
-        """Subtract the pairs that were at these positions, and record the ones there now."""
-        position = changes.position.astype(np.intp)
-        np.subtract.at(self.count, self.record_at[position], self.weight[position])
-        self.record_at[position] = self.count[NO_RECORD] = NO_RECORD
-        made = (changes.right != NO_TOKEN).nonzero()[0]
-        if len(made):
-            self._add(position[made], changes.left[made] * np.int64(RADIX) + changes.right[made])
-
-    def sites(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Where these records' pairs still occur, ascending, and which of them is at each site."""
-        ends = self.start[records + 1]
-        sizes = ends - self.start[records]
-        which = np.arange(len(records)).repeat(sizes)
-        listed = self.index[np.arange(len(which)) + (ends - sizes.cumsum())[which]]
-        still_there = self.record_at.take(listed) == records[which]
-        folded = (listed.astype(np.int64) << 32 | which)[still_there]
-        folded.sort()
-        return folded >> 32, folded & 0xFFFFFFFF
-
-    def _add(self, position: np.ndarray, pair: np.ndarray) -> None:
+    def add(self, made: Occurrences) -> None:
         """Sort new occurrences by pair, and make a record of each run of equal pairs."""
-        order = pair.argsort()
-        position, pair = position[order], pair[order]
+        pair = made.left * np.int64(self.radix) + made.right
+        pair, position = _sorted_by_key(pair, self.radix**2, made.position, len(self.weight))
         is_bound = np.ones(len(pair) + 1, bool)
         is_bound[1:-1] = pair[1:] != pair[:-1]
         bounds = is_bound.nonzero()[0]
@@ -76,3 +57,34 @@ class Records:
         self.index[used : used + len(position)] = position
         self.record_at[position] = np.arange(first, end).repeat(bounds[1:] - bounds[:-1])
         self.size = end
+
+    def remove(self, positions: np.ndarray) -> None:
+        """Subtract the pairs that started at these positions. The index goes on listing them."""
+        np.subtract.at(self.count, self.record_at[positions], self.weight[positions])
+        self.record_at[positions] = NO_RECORD
+        self.count[NO_RECORD] = 0
+
+    def sites(self, records: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Where these records' pairs still occur, ascending, and which of them is at each site."""
+        starts, ends = self.start[records], self.start[records + 1]
+        slices = map(slice, starts.tolist(), ends.tolist())
+        listed = np.concatenate([self.index[part] for part in slices], dtype=np.int64)
+        which = np.arange(len(records)).repeat(ends - starts)
+        live = (self.record_at[listed] == records[which]).nonzero()[0]
+        return _sorted_by_key(listed[live], len(self.weight), which[live], len(records))
+
+
+def _sorted_by_key(
+    keys: np.ndarray, key_limit: int, values: np.ndarray, value_limit: int
+) -> tuple[np.ndarray, np.ndarray]:
+    """Both arrays in the order of `keys`. Each holds whole numbers below its limit.
+
+    Where a key and its value fit one int64 together, sorting that is twice as quick as `argsort`.
+    """
+    bits = value_limit.bit_length()
+    if key_limit << bits > 2**63:
+        order = keys.argsort()
+        return keys[order], values[order]
+    both = keys << bits | values
+    both.sort()
+    return both >> bits, both & (2**bits - 1)

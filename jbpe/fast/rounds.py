@@ -1,13 +1,17 @@
 """Choose the merges of a round: as many of the best pairs as can merge at once, exactly."""
 
 from collections.abc import Iterable
+from itertools import repeat
 
 import numpy as np
 
-from jbpe.fast.records import RADIX, Records
+from jbpe.fast.records import Records
 
 POOL_SIZE = 384
 """How many of the best records are kept in order."""
+
+MAX_VOCAB = 2**26
+"""The largest vocabulary whose folded pairs a float64 holds exactly, as `Pool` needs."""
 
 MIN_COUNT = 2
 """A pair that occurs less often than this is never merged."""
@@ -62,13 +66,13 @@ class Pool:
             self._refill()
             self._reorder()
         pairs = self.records.pair[self.members[:limit]].tolist()
-        return self.members[: round_length(divmod(pair, RADIX) for pair in pairs)]
+        return self.members[: round_length(map(divmod, pairs, repeat(self.records.radix)))]
 
     def _rank(self, members: np.ndarray) -> np.ndarray:
         """Keys that put the highest count first and, on a tie, the smallest pair.
 
         NumPy orders complex numbers by their real part and then by their imaginary part, which is
-        just that rule. Both parts hold whole numbers exactly up to 2^53.
+        just that rule.
         """
         rank = np.empty(len(members), complex)
         rank.real, rank.imag = -self.records.count[members], self.records.pair[members]

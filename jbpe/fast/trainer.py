@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from jbpe.constants import BASE_VOCAB
-from jbpe.fast.linked import BUCKETS, NO_TOKEN, Changes, LinkedText
-from jbpe.fast.records import RADIX, Records
-from jbpe.fast.rounds import Pool
+from jbpe.fast.linked import BUCKETS, LinkedText, Occurrences
+from jbpe.fast.records import Records
+from jbpe.fast.rounds import MAX_VOCAB, Pool
 from jbpe.plain import check_sizes
 
 MAX_TOKENS = BUCKETS[-1] - 1
@@ -60,16 +60,17 @@ def learn_merges(
     _check_ids(tokens, num_merges, base_vocab)
 
     text = LinkedText(tokens, lengths)
-    records = Records(np.append(0, weights).astype(np.int32).repeat(np.append(1, lengths)))
+    weight_at = np.append(0, weights).astype(np.int32).repeat(np.append(1, lengths))
+    records = Records(weight_at, radix=base_vocab + num_merges)
     for pairs in _first_pairs(tokens, lengths):
-        records.update(pairs)
+        records.add(pairs)
     pool = Pool(records)
 
     winners: list[int] = []
     counts: list[int] = []
     while len(chosen := pool.next_round(num_merges - len(winners))):
         sites, which = records.sites(chosen)
-        left, right = divmod(int(records.pair[chosen[-1]]), RADIX)
+        left, right = divmod(int(records.pair[chosen[-1]]), records.radix)
         if left == right:  # the only kind of pair in a round whose occurrences can overlap
             merges = np.ones(len(sites), bool)
             merges[which == len(chosen) - 1] = ~text.skipped(sites[which == len(chosen) - 1])
@@ -78,24 +79,26 @@ def learn_merges(
         winners += chosen.tolist()
         counts += records.count[chosen].tolist()
         length -= int(records.weight[sites].sum())
-        records.update(text.merge(sites, new_ids))
+        lost, made = text.merge(sites, new_ids)
+        records.remove(lost)
+        records.add(made)
         if on_progress:
             on_progress(len(winners))
 
-    table = np.stack(np.divmod(records.pair[winners], RADIX), axis=1)
+    table = np.stack(np.divmod(records.pair[winners], records.radix), axis=1)
     return Learned(table.astype(np.uint32), np.array(counts, np.int32), length)
 
 
-def _first_pairs(tokens: np.ndarray, lengths: np.ndarray) -> Iterator[Changes]:
+def _first_pairs(tokens: np.ndarray, lengths: np.ndarray) -> Iterator[Occurrences]:
     """The pairs of the text before any merge, in groups that keep equal pairs together."""
-    left = tokens.astype(np.int32)
-    right = np.roll(left, -1)
-    right[lengths[lengths > 0].cumsum() - 1] = NO_TOKEN
     groups = len(tokens) // SORT_SIZE + 1
-    group = ((31 * left + right) % groups).astype(np.min_scalar_type(groups))
+    left, right = tokens[:-1], tokens[1:]
+    group = ((left * np.int32(31) + right) % groups).astype(np.min_scalar_type(groups))
+    ends = lengths.cumsum()
+    group[ends[(ends > 0) & (ends < len(tokens))] - 1] = groups  # no pair crosses a chunk's end
     for number in range(groups):
         at = (group == number).nonzero()[0]
-        yield Changes(at + 1, left[at], right[at])
+        yield Occurrences(at + 1, left[at].astype(np.int64), right[at].astype(np.int64))
 
 
 def _checked_length(tokens: np.ndarray, lengths: np.ndarray, weights: np.ndarray) -> int:
@@ -119,10 +122,10 @@ def _checked_length(tokens: np.ndarray, lengths: np.ndarray, weights: np.ndarray
 
 
 def _check_ids(tokens: np.ndarray, num_merges: int, base_vocab: int) -> None:
-    if base_vocab + num_merges > RADIX:
+    if base_vocab + num_merges > MAX_VOCAB:
         raise ValueError(
             f"the vocabulary could reach {base_vocab + num_merges:,} tokens, and training makes at "
-            f"most {RADIX:,}. Ask for fewer merges or a smaller base_vocab."
+            f"most {MAX_VOCAB:,}. Ask for fewer merges or a smaller base_vocab."
         )
     if len(tokens) and not 0 <= tokens.min() <= tokens.max() < base_vocab:
         raise ValueError(f"tokens must be ids from 0 to {base_vocab - 1}, below base_vocab")
