@@ -48,19 +48,31 @@ def main(options: Options) -> None:
         write_notebook(Path(folder) / "scrub.ipynb")
         lab.open("scrub.ipynb")
         lab.run("from jbpe import data\nfrom jbpe.viz import MergeExplorer")
+        devtools = lab.page.context.new_cdp_session(lab.page)
+        devtools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+        def cpu_seconds() -> float:
+            metrics = devtools.send("Performance.getMetrics")["metrics"]
+            return next(metric["value"] for metric in metrics if metric["name"] == "TaskDuration")
+
         for mode, size in CASES:
             code = f"MergeExplorer(data.prose()[:{size}], mode={mode!r}, n_merges={MERGES})"
             widget = lab.run(code).locator(".jb")
             widget.scroll_into_view_if_needed()
+            before = cpu_seconds()
             steps = widget.evaluate(SCRUB, list(range(1, MERGES + 1)))
-            last = int(widget.get_attribute("data-step"))
-            check(last > 0 and f"after {last} merges" in widget.inner_text(), "all steps are drawn")
+            cpu = (cpu_seconds() - before) / MERGES
+            check(f"Done after {MERGES} merges" in widget.inner_text(), "every step is drawn")
             jumps = widget.evaluate(SCRUB, [0, MERGES] * options.repeats)
-            slow = quantiles(steps[:last], n=20)[-1]
-            times = [median(steps[:last]), slow, median(jumps), prepare(mode, size)]
+            slow = quantiles(steps, n=20)[-1]
+            times = [median(steps), slow, cpu, median(jumps), prepare(mode, size)]
             met = verdict("under 50 ms", slow < TARGET)
-            rows.append([mode, f"{size:,}", last, *map(duration, times), met])
+            rows.append([mode, f"{size:,}", *map(duration, times), met])
             lab.command("notebook:clear-all-cell-outputs")
         check(not lab.errors, f"the console has no errors, but it has {lab.errors}")
-    header = ["Mode", "Characters", "Merges", "Median step", "95th percentile", "End to end jump"]
-    print_table("Scrubbing MergeExplorer", [*header, "Kernel, once", "Target"], rows)
+    header = ["Mode", "Characters", "Median step", "95th percentile", "Browser CPU a step"]
+    print_table(
+        f"MergeExplorer with {MERGES} merges",
+        [*header, "End-to-end jump", "Kernel, once", "Target"],
+        rows,
+    )

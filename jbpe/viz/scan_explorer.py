@@ -77,6 +77,7 @@ class ScanExplorer(Widget):
             "pairs": [[both, label("".join(both)), count] for both, count in choices.items()],
             "candidates": candidates,
             "rounds": scan_stages.scan_rounds(len(candidates)),
+            "roundsForAMillion": scan_stages.depth(1_000_000),
             "levels": levels,
             "rightLevels": right_levels,
             "scan": outcome(scan_stages.skip_mask(levels[-1])),

@@ -29,13 +29,22 @@ def scan_rounds(size: int) -> list[list[tuple[int, int]]]:
     >>> scan_rounds(5)
     [[(0, 1), (2, 3)], [(1, 3)], [(1, 2), (3, 4)]]
     """
+    return [[(later - gap, later) for later in laters] for gap, laters in _rounds(size)]
+
+
+def depth(size: int) -> int:
+    """How many rounds a scan of `size` positions takes.
+
+    >>> depth(5), depth(1_000_000)
+    (3, 38)
+    """
+    return len(_rounds(size))
+
+
+def _rounds(size: int) -> list[tuple[int, range]]:
     gaps = [1 << power for power in range(size.bit_length())]
     starts = [(gap, 2 * gap) for gap in gaps] + [(gap, 3 * gap) for gap in reversed(gaps)]
-    return [
-        [(later - gap, later) for later in range(start - 1, size, 2 * gap)]
-        for gap, start in starts
-        if start <= size
-    ]
+    return [(gap, range(start - 1, size, 2 * gap)) for gap, start in starts if start <= size]
 
 
 def scan(candidates: Sequence[int], table: Table) -> list[list[Step]]:

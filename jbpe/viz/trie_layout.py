@@ -1,6 +1,6 @@
 """Which nodes of a radix trie to draw, and where."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -33,7 +33,7 @@ def layout(trie: RadixTrie, path: Sequence[Edge], empty: Any) -> list[Place]:
     root = Place(empty, empty, trie.root, None, 0, 0)
     if len(list(islice(trie.nodes(), SMALL + 1))) <= SMALL:
         places: list[Place] = []
-        _whole(root, places, iter(range(SMALL)))
+        _whole(root, places)
         return places
     places, at = [root], 0
     for taken in [*path, None]:
@@ -53,11 +53,14 @@ def _child(parent: Place, index: int, edge: Edge, row: float) -> Place:
     return Place(parent.prefix + edge.label, edge.label, edge.node, index, parent.column + 1, row)
 
 
-def _whole(place: Place, places: list[Place], free_rows: Iterator[int]) -> float:
-    """Give each leaf a row of its own, and put each other node level with its children's middle."""
+def _whole(place: Place, places: list[Place]) -> float:
+    """Add a subtree: each node level with its children's middle, below the rest of its column."""
+    free = 1 + max((other.row for other in places if other.column == place.column), default=-1)
     index = len(places)
     places.append(place)
     edges = sorted(place.node.edges.values(), key=lambda edge: edge.label)
-    rows = [_whole(_child(place, index, edge, 0), places, free_rows) for edge in edges]
-    places[index] = place._replace(row=(rows[0] + rows[-1]) / 2 if rows else next(free_rows))
+    rows = [_whole(_child(place, index, edge, 0), places) for edge in edges] or [free]
+    places[index] = place._replace(row=(rows[0] + rows[-1]) / 2)
+    drop = max(0, free - places[index].row)
+    places[index:] = [below._replace(row=below.row + drop) for below in places[index:]]
     return places[index].row

@@ -124,7 +124,7 @@ def test_the_scan_draws_what_the_jitted_code_computes(lab):
     press(widget, "ArrowRight", "ArrowRight", "ArrowRight")
     expect(widget.locator(".jb-now")).to_have_attribute("data-row", "round 1")
     assert values(widget, "round 1") == ["0,1", "0,1"]
-    expect(widget.locator(".jb-counter b")).to_have_text(["4 steps", "3 rounds"])
+    expect(widget.locator(".jb-counter b")).to_have_text(["4 steps", "3 rounds", "38 rounds"])
 
     widget.get_by_label("Naive mask").check()
     expect(widget.locator(".jb-wrong")).to_contain_text("It should be “aa aa a”")

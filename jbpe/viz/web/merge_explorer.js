@@ -128,7 +128,7 @@ function chart(scene, step) {
     [rule(high, "jb-axis"), rule(low, "jb-axis"), rule(scene.target, "jb-target")],
     text(left - 6, y(high) + 4, "end", high.toFixed(1)),
     text(left - 6, y(scene.target) + 4, "end", scene.target.toFixed(1)),
-    text(left + 4, y(scene.target) - 4, "start", "target"),
+    text(width - right, y(scene.target) - 5, "end", "target"),
     [
       text(left, height - 4, "start", "0"),
       text(x(last || 1), height - 4, "end", counted(last, "merge")),

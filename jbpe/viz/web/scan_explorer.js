@@ -212,7 +212,7 @@ function verdict(scene, naive) {
   );
 }
 
-function footer({ candidates, rounds }) {
+function footer({ candidates, rounds, roundsForAMillion }) {
   const counter = (name, count, detail) =>
     h(
       "div.jb-counter",
@@ -237,6 +237,7 @@ function footer({ candidates, rounds }) {
       counted(rounds.length, "round"),
       `${counted(rounds.flat().length, "combine")} in all`,
     ),
+    counter("At scale", counted(roundsForAMillion, "round"), "for a million steps"),
     h(
       "div.jb-legend",
       {},
