@@ -1,0 +1,35 @@
+"""Imports point one way."""
+
+import ast
+
+from jbpe.paths import PACKAGE
+
+LAYERS = {"viz": 1, "course": 2, "grading": 3, "cli": 4, "__main__": 4}
+NOTEBOOK_LIBRARIES = {"IPython", "anywidget", "ipywidgets", "matplotlib", "nbformat", "traitlets"}
+
+
+def imported(path):
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def layer_of(name):
+    if name[0] == "jbpe" and len(name) > 1:
+        return LAYERS.get(name[1], 0)
+    return LAYERS["viz"] if name[0] in NOTEBOOK_LIBRARIES else 0
+
+
+def test_no_module_imports_from_a_layer_above_it():
+    modules = {
+        path: path.relative_to(PACKAGE.parent).with_suffix("") for path in PACKAGE.rglob("*.py")
+    }
+    upward = [
+        f"{module} imports {'.'.join(name)}"
+        for path, module in modules.items()
+        for name in imported(path)
+        if layer_of(name) > layer_of(module.parts)
+    ]
+    assert upward == []
