@@ -84,7 +84,7 @@ def grade(
     from jbpe.grading.classroom import Classroom, require_apart
     from jbpe.grading.collect import collect
     from jbpe.grading.grader import Grader
-    from jbpe.grading.lms import Gradebook, assigned
+    from jbpe.grading.lms import Gradebook
     from jbpe.grading.results import Results
 
     if column and not gradebook:
@@ -95,7 +95,7 @@ def grade(
         submissions, clutter = collect(path, config, stack, out, lessons)
         grader = Grader(config, secrets.randbelow(10**9) if seed is None else seed, sandbox)
         results = Results(submissions, config, grader.seed, grader.sandbox, clutter)
-        book = Gradebook(gradebook, lessons or assigned(results), column) if gradebook else None
+        book = Gradebook(gradebook, lessons or results.assigned, column) if gradebook else None
         classroom = Classroom(results, out, book)
         _say(f"Sandbox: {grader.sandbox}")
         _say(f"Seed: {grader.seed}" + " (the inputs that students see)" * (grader.seed == 0))
@@ -146,6 +146,7 @@ def _config(path: Path | None) -> "Config":
 
 
 def _summarise(classroom: "Classroom") -> None:
+    from jbpe.grading.classroom import UPLOAD
     from jbpe.grading.results import number
 
     results, out = classroom.results, classroom.out
@@ -159,6 +160,8 @@ def _summarise(classroom: "Classroom") -> None:
         _say(classroom.filled.summary)
         for title, names in classroom.filled.lists.items():
             _list(title, names)
+    elif (out / UPLOAD).exists():
+        _say(f"{out / UPLOAD} is from an earlier run. Add --gradebook to bring it up to date.")
     _say(f"Wrote grades.csv, gradebook.csv and feedback/ in {out}. Open {out / 'report.html'}")
     for failure in sorted({note for s in results.having("error") for note in s.notes}):
         _say(failure)

@@ -24,6 +24,7 @@ from typing import Any
 
 from jbpe.course.catalog import lesson_names, load_lesson
 from jbpe.course.exercise import Exercise, Lesson
+from jbpe.course.verdict import expected
 from jbpe.text_files import read_text
 
 FILE_NAME = "course.toml"
@@ -125,19 +126,27 @@ def _declared_in(file: Path, name: str) -> Exercise:
         exec(compile(source, file, "exec"), vars(module))
         found = [e for e in vars(module).values() if isinstance(e, Exercise) and e.name == name]
         inputs = found[0].inputs() if found else []
+        # A slip in the reference or the judge must show now, and not as a class of zeros.
+        for one in inputs if _are_arguments(inputs) else []:
+            right = expected(found[0], one)
+            if found[0].judge:
+                found[0].judge(right, *one)
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(file)]
         where = f"{file.name}, line {frames[-1].lineno}" if frames else file.name
         raise LookupError(f"{where}: {type(error).__name__}: {error}") from None
     if not found:
         raise LookupError(f'{file.name} has no `Exercise(name="{name}", ...)` in a variable')
-    try:
-        usable = all(type(one) is tuple for one in literal_eval(repr(inputs)))
-    except (ValueError, SyntaxError):
-        usable = False
-    if not inputs or not usable:
+    if not _are_arguments(inputs):
         raise LookupError(
             "`examples` and `cases` must give at least one input, each a tuple of arguments made "
             'of Python literals, such as (["a", "b"],)'
         )
     return found[0]
+
+
+def _are_arguments(inputs: list[Any]) -> bool:
+    try:
+        return {type(one) for one in literal_eval(repr(inputs))} == {tuple}
+    except (ValueError, SyntaxError):
+        return False

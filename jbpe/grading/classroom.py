@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Generator, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -60,7 +60,8 @@ class Classroom:
                     own = self.results.by_student[submission.student]
                     if all(other.status != "pending" for other in own):
                         self._write_page(submission.student)
-                    self._save(report=time.monotonic() > self.next_report)
+                    with suppress(PermissionError):  # On Windows, a table that Excel has open.
+                        self._save(report=time.monotonic() > self.next_report)
                     yield submission
         finally:
             for student in self.page_names.keys() - self.links.keys():

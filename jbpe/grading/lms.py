@@ -39,26 +39,18 @@ class Gradebook:
         self.sheet, self.lessons = read_sheet(path), lessons
         try:
             self.column = _column(self.sheet, lessons, column)
+            self.maximum = _maximum(self.sheet, self.column)
         except LookupError as error:
             raise ValueError(f"{path}: {error}") from None
 
     def fill(self, results: Results, copy: Path) -> Filled:
         sheet, ours = self.sheet, results.max_points(*self.lessons)
-        spelled = _maximum(sheet, self.column)
-        theirs = as_number(spelled) or ours
-        decimal_comma = (
-            re.search(r",\d\d?$", spelled) or sheet.delimiter == ";" and "." not in spelled
+        theirs = as_number(self.maximum) or ours
+        # A spreadsheet that separates with semicolons writes a half as 0,5.
+        decimal_comma = "." not in self.maximum and (
+            sheet.delimiter == ";" or re.search(r",\d\d?$", self.maximum)
         )
-        filled = Filled(
-            f'{copy.name} is your {sheet.system} file with "{sheet.header[self.column]}" filled in '
-            f"from {', '.join(self.lessons)}"
-            + (
-                f", scaled from {number(ours)} points to {number(theirs)}." * (ours != theirs)
-                or "."
-            )
-            + " It was not UTF-8 and was read as Windows-1252: names with accents may look wrong."
-            * sheet.guessed_encoding
-        )
+        filled = Filled(self._summary(copy, ours, theirs))
         matched = _match(list(results.by_student), sheet)
         for index, row in enumerate(sheet.students):
             if (student := matched.get(index)) is None:
@@ -77,11 +69,19 @@ class Gradebook:
         write_csv(copy, sheet.rows, sheet.delimiter, encoding)
         return filled
 
-
-def assigned(results: Results) -> list[str]:
-    """The lessons that make up the grade. One that a few handed in by mistake is not among them."""
-    counts = results.lessons
-    return [lesson for lesson, count in counts.items() if 2 * count >= max(counts.values())]
+    def _summary(self, copy: Path, ours: float, theirs: float) -> str:
+        scale = f"out of {number(ours)} points"
+        if ours != theirs:
+            scale = f"scaled from {number(ours)} points to {number(theirs)}"
+        summary = (
+            f'{copy.name} is your {self.sheet.system} file with "{self.sheet.header[self.column]}" '
+            f"filled in from {', '.join(self.lessons) or 'no lesson'}, {scale}."
+        )
+        if not as_number(self.maximum):
+            summary += " The file gives no maximum grade to scale to."
+        if self.sheet.guessed_encoding:
+            summary += " It was not UTF-8 and was read as Windows-1252, so names may look wrong."
+        return summary
 
 
 def _column(sheet: Sheet, lessons: Sequence[str], wanted: str | None) -> int:
@@ -94,8 +94,8 @@ def _column(sheet: Sheet, lessons: Sequence[str], wanted: str | None) -> int:
     elif sheet.system == "Moodle":
         found = [i for i, title in titles.items() if title.casefold() == "grade"]
         # In any language, the grade comes just before the maximum, which is the same for all.
-        found = found or [i for i in titles if re.search(r"\d[.,]\d\d$", _maximum(sheet, i))]
-        found = found or [i for i in titles if as_number(_maximum(sheet, i))]
+        found = found or [i for i in titles if re.search(r"\d[.,]\d\d$", _constant(sheet, i + 1))]
+        found = found or [i for i in titles if _constant(sheet, i + 1)]
     else:
         words = _letters(lessons[0]) if len(lessons) == 1 else None
         found = [i for i, title in titles.items() if words and words in _letters(title)]
@@ -109,12 +109,25 @@ def _column(sheet: Sheet, lessons: Sequence[str], wanted: str | None) -> int:
 
 
 def _maximum(sheet: Sheet, column: int) -> str:
-    """The cell that says what the grades in `column` are out of, or ""."""
-    if sheet.system == "Canvas":
-        rows = [r for r in sheet.rows if "points possible" in (c.strip().casefold() for c in r)]
-        return rows[0][column].strip() if rows else ""
+    """The cell that says what the grades in `column` are out of, or "" if there is none."""
     titles = [title.casefold() for title in sheet.header]
-    column = titles.index("maximum grade") if "maximum grade" in titles else column + 1
+    if sheet.system == "Canvas":
+        # "Points Possible" is the last of the rows between the header and the students.
+        cells = [row[column] for row in sheet.rows[1 : sheet.rows.index(sheet.students[0])]][-1:]
+        cells = [cell for cell in cells if re.search(r"\d", cell)]
+    elif "maximum grade" in titles:
+        cells = [row[titles.index("maximum grade")] for row in sheet.students]
+    else:
+        cells = [_constant(sheet, column + 1)]
+    cells = [cell.strip() for cell in cells if cell.strip()]
+    if len({as_number(cell) for cell in cells}) > 1 or cells and as_number(cells[0]) is None:
+        found = ", ".join(map(repr, sorted(set(cells))[:3]))
+        raise LookupError(f"the maximum grade should be one number, and is {found}: export again")
+    return cells[0] if cells else ""
+
+
+def _constant(sheet: Sheet, column: int) -> str:
+    """The number that every student has in `column`, or ""."""
     cells = [row[column].strip() for row in sheet.students if column < len(row)]
     return cells[0] if len(set(map(as_number, cells))) == 1 and as_number(cells[0]) else ""
 

@@ -28,8 +28,8 @@ class Family:
             stderr=log,
             start_new_session=sys.platform != "win32",  # Ctrl-C is for the grader alone.
         )
-        self.known = {psutil.Process(self.head.pid)}
-        self.root = next(iter(self.known))
+        self.root = psutil.Process(self.head.pid)
+        self.known = {self.root}
         self.kernel: psutil.Process | None = None
 
     def members(self) -> list[psutil.Process]:
@@ -40,9 +40,10 @@ class Family:
         return list(self.known)
 
     def find_kernel(self) -> None:
-        """Call this before the student's code runs, while the kernel is the youngest member."""
+        """Call this before the student's code runs. On Windows a launcher has the same command."""
         with suppress(psutil.Error):
-            self.kernel = max(self.members(), key=lambda p: len(p.parents()), default=None)
+            kernels = [p for p in self.members() if "ipykernel_launcher" in p.cmdline()]
+            self.kernel = max(kernels, key=lambda p: len(p.parents()), default=None)
 
     def kernel_seconds(self) -> float:
         """The processor time that the kernel has used. A child that it left is not counted."""

@@ -30,6 +30,12 @@ class Results:
         """How many students handed in each lesson, in the course's order."""
         return Counter(sorted(s.lesson for s in self.submissions if s.counts))
 
+    @property
+    def assigned(self) -> list[str]:
+        """The lessons that were set. One that a few handed in by mistake is not among them."""
+        counts = self.lessons
+        return [lesson for lesson, count in counts.items() if 2 * count >= max(counts.values())]
+
     def having(self, *statuses: str) -> list[Submission]:
         return [submission for submission in self.submissions if submission.status in statuses]
 

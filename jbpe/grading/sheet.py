@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -26,7 +27,7 @@ class Sheet:
 
     @property
     def header(self) -> list[str]:
-        return [title.strip() for title in self.rows[0]]
+        return [unicodedata.normalize("NFKC", title).strip() for title in self.rows[0]]
 
     def id_of(self, row: list[str]) -> str:
         """The student's number, or "" for a row such as Canvas's "Points Possible"."""
@@ -68,6 +69,7 @@ def as_number(cell: str) -> float | None:
     >>> as_number(" 10,50"), as_number("1,000.00"), as_number("(read only)")
     (10.5, 1000.0, None)
     """
+    cell = unicodedata.normalize("NFKC", cell)
     found = re.fullmatch(r"(\d[\d\s,.']*?)(?:[.,](\d{1,2}|0+))?", cell.strip())
     return float(f"{re.sub(r'[^0-9]', '', found[1])}.{found[2] or 0}") if found else None
 

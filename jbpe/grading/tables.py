@@ -52,8 +52,7 @@ def _grades(results: Results) -> Iterator[Sequence[str]]:
 
 
 def _gradebook(results: Results) -> Iterator[Sequence[str]]:
-    lessons = list(results.lessons)
-    most = number(results.max_points(*lessons))
+    lessons, assigned = list(results.lessons), results.assigned
     yield "student", "id", *lessons, "total", "max_points", "notes"
     for student, submissions in results.by_student.items():
         each = [
@@ -61,6 +60,9 @@ def _gradebook(results: Results) -> Iterator[Sequence[str]]:
             for lesson in lessons
         ]
         total = results.points(student, *lessons)
+        most = number(
+            results.max_points(*{*assigned, *(s.lesson for s in submissions if s.counts)})
+        )
         notes = [f"{s.status}: {s.file.parts[-1]}" for s in submissions if not s.counts][:5]
         notes += ["late"] * any(s.sender.late for s in submissions if s.counts)
         notes += ["INCOMPLETE"] * (total is None)

@@ -74,11 +74,14 @@ def test_the_threshold_decides(threshold, status, tmp_path):
         ("[02_counting_pairs.new]\nfile = '../x.py'", "in or below"),
         ("[02_counting_pairs.new]\nfile = 'triples.py'", "has no `Exercise"),
         ("[02_counting_pairs.new]\nfile = 'broken.py'", "broken.py, line 2: ZeroDivisionError"),
+        ("[02_counting_pairs.count_triples]\nfile = 'slip.py'", r"slip.py, line \d+: NameError"),
         ("version = 2", "reads version 1"),
     ],
 )
 def test_a_slip_in_the_file_is_named(text, cause, run, tmp_path):
     lay_out(tmp_path, OWN_COURSE | {"course.toml": text.encode(), "broken.py": b"\n1 / 0"})
+    slip = TRIPLES.replace("step))", "stride))").partition("assert")[0]
+    lay_out(tmp_path, {"slip.py": slip.encode()})
     with pytest.raises(ValueError, match=f"course.toml.*{cause}"):
         run("grade", ".", "--out", "out", "--config", "course.toml")
     assert not (tmp_path / "out").exists()

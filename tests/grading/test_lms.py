@@ -8,7 +8,7 @@ import pytest
 from jbpe.course.config import Config
 from jbpe.grading.collect import Submission
 from jbpe.grading.files import File
-from jbpe.grading.lms import Gradebook, assigned
+from jbpe.grading.lms import Gradebook
 from jbpe.grading.marks import Mark
 from jbpe.grading.results import Results
 from jbpe.grading.sandbox import Sandbox
@@ -47,7 +47,7 @@ def saved(rows, encoding="utf-8", **dialect):
 
 def fill(tmp_path, content, submissions=CLASS, column=None, delimiter=","):
     results = Results(submissions, Config(), 1, Sandbox(None))
-    book = Gradebook(lay_out(tmp_path, {"in.csv": content}) / "in.csv", assigned(results), column)
+    book = Gradebook(lay_out(tmp_path, {"in.csv": content}) / "in.csv", results.assigned, column)
     filled = book.fill(results, tmp_path / "copy.csv")
     assert (tmp_path / "in.csv").read_bytes() == content
     return read_csv(tmp_path / "copy.csv", "utf-8-sig", delimiter=delimiter), filled
@@ -123,6 +123,7 @@ def test_a_column_in_doubt_must_be_named(tmp_path):
         (b"", "neither a Canvas"),
         (b"name,score\nAda,3\n", "neither a Canvas"),
         (b"PK\x03\x04", "save it as CSV"),
+        (saved(MOODLE).replace(b"18.00", b"#REF!", 1), "should be one number"),
         (b"Student,ID,Section\nAda,41,A\n", "no assignment"),
         (b"Student,ID,Lab (1)\nAda,41,\nBo,1.23457E+11,\n", "rounded the ID"),
     ],
