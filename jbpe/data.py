@@ -4,10 +4,8 @@ Only `shakespeare` can need a network.
 """
 
 import hashlib
-import os
-from pathlib import Path
 
-from jbpe.paths import MATERIAL
+from jbpe.paths import MATERIAL, data_folder
 
 _FOLDER = MATERIAL / "data"
 
@@ -75,7 +73,7 @@ def shakespeare() -> str:
     """
     import pooch
 
-    folder = Path(os.environ.get("JBPE_DATA") or pooch.os_cache("jbpe")).expanduser()
+    folder = data_folder()
     path = folder / _SHAKESPEARE_FILE
     if not path.exists():
         try:
