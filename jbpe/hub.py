@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
+from jbpe.paths import data_folder
 
 FILES = ("tokenizer.json", "vocab.json", "merges.txt")
 CONFIG = "tokenizer_config.json"
@@ -31,8 +31,7 @@ def pretrained_folder(name_or_folder: str | os.PathLike[str]) -> Path:
             f"{name} is neither a folder nor a pretrained name such as openai-community/gpt2"
         )
     name = SHORT_NAMES.get(name, name)
-    data = os.environ.get("JBPE_DATA") or platformdirs.user_cache_dir("jbpe", appauthor=False)
-    own_copy = Path(data).expanduser() / name
+    own_copy = data_folder() / name
     return own_copy if holds_tokenizer(own_copy) else _from_hub(name, own_copy)
 
 

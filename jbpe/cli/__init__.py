@@ -8,10 +8,10 @@ from contextlib import suppress
 from importlib import metadata
 from typing import Annotated
 
-import platformdirs
 import typer
 
 from jbpe.cli import bpe, course, grading, trie
+from jbpe.paths import cache_folder
 
 COURSE_MODULES = frozenset(
     {
@@ -88,7 +88,7 @@ def use_compilation_cache() -> None:
     if "JAX_COMPILATION_CACHE_DIR" in os.environ:
         return
     with suppress(OSError):
-        folder = platformdirs.user_cache_path("jbpe", appauthor=False) / "jax"
+        folder = cache_folder() / "jax"
         folder.mkdir(parents=True, exist_ok=True)
         if os.access(folder, os.W_OK):
             os.environ["JAX_COMPILATION_CACHE_DIR"] = str(folder)
