@@ -171,7 +171,7 @@ def test_shakespeare_is_downloaded_once(served, kept):
 @pytest.mark.usefixtures("served")
 def test_without_jbpe_data_shakespeare_goes_in_the_users_cache(tmp_path, monkeypatch):
     monkeypatch.delenv("JBPE_DATA", raising=False)
-    monkeypatch.setattr(pooch, "os_cache", lambda name: tmp_path / "cache" / name)
+    monkeypatch.setattr("jbpe.paths.cache_folder", lambda: tmp_path / "cache" / "jbpe")
     assert data.shakespeare() == PLAY
     assert (tmp_path / "cache" / "jbpe" / "tiny_shakespeare.txt").is_file()
 
