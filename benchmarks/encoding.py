@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from benchmarks.harness import (
+    RACE_HEADER,
     Options,
+    Row,
     Unavailable,
-    at_least,
     check,
-    duration,
-    figure,
     in_fresh_process,
     print_table,
     race,
+    race_row,
     timed,
     verdict,
 )
@@ -30,10 +30,6 @@ if TYPE_CHECKING:
 
 OWN_FOLDER = {"tokenizers": "tokenizers==1.0.0", "gigatoken": "gigatoken==0.10.0"}
 """The peers that are not in our environment."""
-
-HEADER = ["Work", "Ours", "Peer", "Peer's time", "Times as fast", "Must reach", "Aim"]
-
-Row = list[str]
 
 
 class Laps(NamedTuple):
@@ -63,9 +59,9 @@ def main(options: Options) -> None:
     rows = encoding(f"English, {SPLIT_MERGES:,} merges of our own", own, unseen, target=1)
     rows += encoding("English, GPT-2", gpt2, unseen, target=1)
     rows += encoding("Non-Latin, GPT-2", gpt2, options.text("non_latin.txt"), target=None)
-    print_table("Encoding 10 MB not seen before, with GPT-2's split", HEADER, rows)
-    print_table("Encoding one line of a new length", HEADER, _line(plays))
-    print_table("Decoding 10 MB", HEADER, _decoding(gpt2, unseen, options.repeats))
+    print_table("Encoding 10 MB not seen before, with GPT-2's split", RACE_HEADER, rows)
+    print_table("Encoding one line of a new length", RACE_HEADER, _line(plays))
+    print_table("Decoding 10 MB", RACE_HEADER, _decoding(gpt2, unseen, options.repeats))
 
 
 def encode_unseen(
@@ -133,14 +129,14 @@ def _encoding(
     first, tiktoken = laps["jbpe"], f"tiktoken {version('tiktoken')}"
     label = {library: pin.replace("==", " ") for library, pin in OWN_FOLDER.items()}
     rows = [
-        _row(work, best["jbpe"], tiktoken, best["tiktoken"], must=target),
-        _row(work, best["jbpe"], label["tokenizers"], best["tokenizers"], aim=target),
-        _row(work, best["jbpe"], label["gigatoken"], best["gigatoken"]),
-        _row(f"{work}, first try", first.unseen[0], tiktoken, best["tiktoken"], must=target),
+        race_row(work, best["jbpe"], tiktoken, best["tiktoken"], must=target),
+        race_row(work, best["jbpe"], label["tokenizers"], best["tokenizers"], aim=target),
+        race_row(work, best["jbpe"], label["gigatoken"], best["gigatoken"]),
+        race_row(f"{work}, first try", first.unseen[0], tiktoken, best["tiktoken"], must=target),
     ]
     if target is not None:  # The text of the first call is English.
         peer_first = laps["tiktoken"].first_call
-        rows.append(_row(f"{work}, first call", first.first_call, tiktoken, peer_first))
+        rows.append(race_row(f"{work}, first call", first.first_call, tiktoken, peer_first))
     return rows
 
 
@@ -157,7 +153,7 @@ def _line(plays: str) -> list[Row]:
         our_ids, seconds = in_fresh_process(encode_lines, model, lines)
         their_ids, theirs = in_fresh_process(encode_lines, model, lines, peer=BASELINE)
     check(our_ids == their_ids == expected, "both give the ids of the definition")
-    row = _row("40 to 79 bytes, unsplit, 2,222 merges", seconds, "jbpe 0.1.2", theirs, must=100)
+    row = race_row("40 to 79 bytes, unsplit, 2,222 merges", seconds, "jbpe 0.1.2", theirs, must=100)
     return [[*row[:-1], verdict("under 1 ms", seconds < 1e-3)]]
 
 
@@ -172,17 +168,4 @@ def _decoding(ours: "BPETokenizer", text: str, repeats: int) -> list[Row]:
     check(all(decode() == text for decode in runners.values()), "decoding gives the text back")
     best = race(runners, repeats)
     peer, seconds = f"tiktoken {version('tiktoken')}, from a list", best.pop("tiktoken")
-    return [_row(work, best[work], peer, seconds, must=0.5, aim=1) for work in best]
-
-
-def _row(
-    work: str,
-    ours: float,
-    peer: str,
-    theirs: float,
-    must: float | None = None,
-    aim: float | None = None,
-) -> Row:
-    ratio = theirs / ours
-    times = [duration(ours), peer, duration(theirs), figure(ratio)]
-    return [work, *times, at_least(ratio, must), at_least(ratio, aim)]
+    return [race_row(work, best[work], peer, seconds, must=0.5, aim=1) for work in best]

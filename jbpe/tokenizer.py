@@ -19,7 +19,7 @@ from jbpe.fast.trainer import learn_merges
 from jbpe.model import Model
 from jbpe.model_file import merge_columns, read_model, write_model
 from jbpe.split import cut_at_special_tokens
-from jbpe.text import to_bytes
+from jbpe.text import check_text
 
 if TYPE_CHECKING:
     import tiktoken
@@ -246,8 +246,7 @@ def _documents(texts: str | Iterable[str]) -> Iterator[str]:
     is_one = isinstance(texts, str | bytes | bytearray) or not isinstance(texts, Iterable)
     documents: Iterable[Any] = [texts] if is_one else texts
     for document in documents:
-        if not isinstance(document, str):
-            to_bytes(document)  # Raises the TypeError that says what to do.
+        check_text(document)
         yield document
 
 

@@ -28,10 +28,10 @@ def count_chunks(parts: Iterable[str], pattern: str | None) -> Counted:
     """
     tallies = [Counted(Ragged.from_bytes([]), np.zeros(0, np.int64))]
     waiting = 0
-    for chunks, which in distinct_by_slab(_within_limit(parts), pattern):
+    for chunks, which in distinct_by_slab(_within_limit(parts), pattern, _trainable):
         tallies.append(Counted(chunks, np.bincount(which)))
         waiting += len(chunks.values)
-        if waiting > max(8 * SLAB_BYTES, len(tallies[0].chunks.values)):
+        if waiting > max(4 * SLAB_BYTES, len(tallies[0].chunks.values)):
             tallies, waiting = [_add_up(tallies)], 0
     return _add_up(tallies)
 
@@ -48,14 +48,25 @@ def _within_limit(parts: Iterable[str]) -> Iterator[str]:
         yield part
 
 
+def _trainable(chunks: Ragged) -> Ragged:
+    """Refuse one enormous chunk before any work is spent on it."""
+    if len(chunks.values) > MAX_TOKENS:
+        _check_distinct_size(chunks.lengths.max())
+    return chunks
+
+
+def _check_distinct_size(size: int) -> None:
+    if size > MAX_TOKENS:
+        raise ValueError(
+            f"the distinct chunks of the text pass the limit of {MAX_TOKENS:,} bytes: "
+            'use a pattern such as "gpt2", or train on a sample'
+        )
+
+
 def _add_up(tallies: list[Counted]) -> Counted:
     chunks, which = distinct(Ragged.concatenate([tally.chunks for tally in tallies]))
     weights = np.zeros(len(chunks), np.int64)
     np.add.at(weights, which, np.concatenate([tally.weights for tally in tallies]))
     text = np.flatnonzero(chunks.values[chunks.edges[:-1]] != GAP)
-    if chunks.lengths[text].sum() > MAX_TOKENS:
-        raise ValueError(
-            f"the distinct chunks of the text pass the limit of {MAX_TOKENS:,} bytes: "
-            'use a pattern such as "gpt2", or train on a sample'
-        )
+    _check_distinct_size(chunks.lengths[text].sum())
     return Counted(chunks.take(text), weights[text])

@@ -82,7 +82,7 @@ class Encoder:
         slab_rows = np.split(row[which], np.cumsum([len(slab.chunks) for slab in slabs]))
 
         def spell_out(i: int) -> np.ndarray:
-            return tokens.take(slab_rows[i].take(slabs[i].which)).values
+            return tokens.take(slab_rows[i]).take(slabs[i].which).values
 
         return np.concatenate(list(thread_map(spell_out, range(len(slabs)))))
 

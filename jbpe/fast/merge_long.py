@@ -4,13 +4,14 @@ The tokens stay where they are, in a linked list. In each round NumPy lists the 
 at the lowest level of their chunk. Jitted JAX merges them, a block of sites at a time.
 """
 
+import math
 from functools import partial
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from jbpe.constants import PAD_ID
 from jbpe.fast.lookup import NO_MERGE, MergeTable, look_up, read
@@ -23,7 +24,9 @@ CAPACITY = 2**18
 """The length of the list. Only a single chunk that does not fit gets a longer one."""
 
 BLOCK = 1024
-"""Sites merged by one call. A longer `associative_scan` would take longer to compile."""
+"""Sites merged at once. A longer `associative_scan` would take longer to compile."""
+
+BLOCKS_PER_CALL = 16
 
 
 class Linked(NamedTuple):
@@ -52,11 +55,12 @@ def _merge_group(table: MergeTable, chunks: Ragged) -> Ragged:
         sites, edges = _lowest_sites(np.asarray(text.level), edges)
         if not len(sites):
             break
-        # The last position holds an END, which never merges, so it can fill up the last block.
-        blocks = np.full((-(-len(sites) // BLOCK), BLOCK), capacity - 1, np.uint32)
-        blocks.reshape(-1)[: len(sites)] = sites
-        for block in blocks:
-            text = _merge_sites(table, text, block)
+        for start in range(0, len(sites), BLOCKS_PER_CALL * BLOCK):
+            some = sites[start : start + BLOCKS_PER_CALL * BLOCK]
+            # The list's last position holds an END, which never merges, so it serves as padding.
+            blocks = np.full((BLOCKS_PER_CALL, BLOCK), capacity - 1, np.uint32)
+            blocks.reshape(-1)[: len(some)] = some
+            text = _merge_blocks(table, text, blocks, math.ceil(len(some) / BLOCK))
     tokens = np.asarray(text.token)[:size]
     tokens = tokens.compress(tokens != PAD_ID)
     lengths = np.diff(np.flatnonzero(tokens == END), prepend=-1) - 1
@@ -85,15 +89,19 @@ def _link(table: MergeTable, data: Array) -> Linked:
 
 
 @partial(jax.jit, donate_argnames="text")  # A donated array is updated in place.
+def _merge_blocks(table: MergeTable, text: Linked, blocks: Array, used: int) -> Linked:
+    return lax.fori_loop(0, used, lambda i, text: _merge_sites(table, text, blocks[i]), text)
+
+
 def _merge_sites(table: MergeTable, text: Linked, sites: Array) -> Linked:
     """Merge at `sites`, which is uint32[BLOCK] and in rising order."""
     token, before, after, level = text
     taken = read(after, sites)
     beyond = read(after, taken)
-    site_level, new_id = look_up(table, read(token, sites), read(token, taken))
+    _, new_id = look_up(table, read(token, sites), read(token, taken))
     # The block before may have taken the first site's token. In a run such as `aaa`, each site
     # would take the token of the next.
-    is_cand = site_level != NO_MERGE
+    is_cand = read(level, sites) != NO_MERGE
     merges = is_cand & ~resolve_skip_mask(is_cand & (taken == jnp.roll(sites, -1)))
 
     def write(array: Array, at: Array, values: Array | np.uint32) -> Array:

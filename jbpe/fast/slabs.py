@@ -15,7 +15,7 @@ from jbpe.fast.threads import thread_map
 from jbpe.split import iter_chunks
 from jbpe.text import to_bytes
 
-SLAB_BYTES = 2**19
+SLAB_BYTES = 2**20
 
 
 def distinct_by_slab(

@@ -15,7 +15,7 @@ from tests.strategies import texts
 def tiny_slabs():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(slabs, "SLAB_BYTES", 9)
-        patch.setattr(corpus, "SLAB_BYTES", 2)
+        patch.setattr(corpus, "SLAB_BYTES", 4)
         yield
 
 
@@ -47,3 +47,5 @@ def test_too_many_distinct_chunks_are_refused_without_reading_on(monkeypatch):
     with pytest.raises(ValueError, match="distinct chunks .* limit of 100 bytes"):
         count_chunks(documents, None)
     assert int(next(documents)) < 1000
+    with pytest.raises(ValueError, match="distinct chunks .* limit of 100 bytes"):
+        count_chunks(["z" * 101], None)

@@ -29,6 +29,7 @@ def route(request):
             patch.setattr(seams, "WORTH_CUTTING", 1000 if request.param == "long" else 0)
             patch.setattr(slabs, "SLAB_BYTES", 32)
             patch.setattr(merge_long, "BLOCK", 3)
+            patch.setattr(merge_long, "BLOCKS_PER_CALL", 2)
             patch.setattr(merge_long, "CAPACITY", 128)
         yield
 
