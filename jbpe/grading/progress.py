@@ -148,7 +148,10 @@ def _line(mark: Mark) -> Text:
 
 
 def _advise(works: list[Work], console: Console) -> None:
-    work = next((work for work in works if not work.is_done), None)
+    # What is begun comes first, then what follows the last finished lesson, then what was skipped.
+    reached = max((work.lesson for work in works if work.is_done), default="")
+    left = [work for work in works if not work.is_done]
+    work = min(left, key=lambda w: (not (w.marks or w.problem), w.lesson < reached), default=None)
     if work is None:
         later = [name for name in lesson_names() if name > max(w.lesson for w in works)]
         advice = "Every exercise is right." + "".join(f" Next: lesson {n}." for n in later[:1])

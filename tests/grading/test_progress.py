@@ -47,6 +47,8 @@ def test_it_shows_each_exercise_and_what_to_do_next(run, tmp_path):
         merge_repeatedly=answer("merge_repeatedly", "exercises"),
     )
     lay_out(tmp_path, {f"exercises/{FILE}": notebook(cells), "exercises/Untitled.ipynb": b"{"})
+    skipped = "exercises/01_text_to_tokens.ipynb"
+    lay_out(tmp_path, {skipped: (MATERIAL / skipped).read_bytes()})
     said = run("check")
     for words in ("3/9", "✓ count_pairs", "✗ merge  a token used twice", "○ merge_repeatedly"):
         assert words in said
