@@ -82,7 +82,10 @@ def test_word_mode_draws_the_tokens_and_ratios_of_the_reference(lab):
     merges = words.train(texts[0])
     ratios = [f"{len(words.encode(text, merges)) / len(text):.3f}" for text in texts]
     expect(widget.locator(".jb-readout b")).to_have_text(ratios)
-    drawn = widget.locator(".jb-tokens .jb-chip").all_text_contents()
+    drawn = []
+    for _ in range(int(widget.locator(".jb-pager > span").inner_text().split()[-1])):
+        drawn += widget.locator(".jb-tokens .jb-chip").all_text_contents()
+        widget.get_by_label("Next page").dispatch_event("click")
     assert len(drawn) > 1000
     assert drawn == words.encode(texts[0], merges)[: len(drawn)]
     expect(widget.locator(".jb-limit")).to_contain_text("Only the start")

@@ -2,16 +2,35 @@
 
 const MODES = { char: "Characters", word: "Words", byte: "Bytes" };
 
-/** The tokens after `step` merges, each with the symbols it covers. */
-function tokensAt({ symbols, joined, steps }, step) {
+const PAGE = 280;
+
+const insideCharacter = ({ bytes }, i) => bytes !== null && (bytes[i] & 0xc0) === 0x80;
+
+/** Ranges of symbols, drawn one at a time so that a step is quick. No token spans two of them. */
+function pagesOf(scene) {
+  const { mode, symbols, joined, labels } = scene;
+  const starts = [0];
+  for (let i = 1; i < symbols.length - PAGE / 4; i++) {
+    const inside =
+      joined[i] ||
+      insideCharacter(scene, i) ||
+      (mode === "word" && labels[symbols[i - 1]] !== "</w>");
+    if (!inside && i >= starts.at(-1) + PAGE) starts.push(i);
+  }
+  return starts.map((start, page) => [start, starts[page + 1] ?? symbols.length]);
+}
+
+/** The tokens of a page after `step` merges, each with the symbols it covers. */
+function tokensAt({ symbols, joined, steps }, [from, to], step) {
   const tokens = [];
   let token;
-  symbols.forEach((symbol, i) => {
-    if (!joined[i] || joined[i] > step) tokens.push((token = { id: symbol, start: i, born: 0 }));
+  for (let i = from; i < to; i++) {
+    if (!joined[i] || joined[i] > step)
+      tokens.push((token = { id: symbols[i], start: i, born: 0 }));
     else if (joined[i] > token.born)
       Object.assign(token, { id: steps[joined[i] - 1].new, born: joined[i] });
     token.end = i + 1;
-  });
+  }
   return tokens;
 }
 
@@ -20,14 +39,14 @@ function tokenChip(scene, id) {
 }
 
 /** Redraw the text. Chips that the step leaves alone are reused, which keeps scrubbing quick. */
-function drawTokens(box, scene, step, drawn) {
+function drawTokens(box, scene, page, step, drawn) {
   const { joined, bytes, labels } = scene;
-  const tokens = tokensAt(scene, step);
+  const tokens = tokensAt(scene, page, step);
   for (const token of tokens) {
     token.side =
       joined[token.end] === step + 1 ? "left" : joined[token.start] === step + 1 ? "right" : "";
   }
-  const groups = grouped(tokens, ({ start }) => bytes && (bytes[start] & 0xc0) === 0x80);
+  const groups = grouped(tokens, ({ start }) => insideCharacter(scene, start));
   const kept = new Map();
   const items = groups.map((group) => {
     const key = group.map(({ start, id, side }) => `${start} ${id} ${side}`).join();
@@ -168,7 +187,7 @@ function studentNote(found, go) {
 }
 
 function render({ model, el }) {
-  let scene;
+  let scene, pages, page;
   let drawn = new Map();
   const modes = Object.entries(MODES).map(([mode, name]) =>
     h("button", { value: mode, onclick: () => send(model, "mode", mode) }, name),
@@ -195,7 +214,7 @@ function render({ model, el }) {
     h(`div.jb-${name}`),
   );
   const steps = player(root, "merge", 600, (step) => {
-    drawn = drawTokens(text, scene, step, drawn);
+    drawn = drawTokens(text, scene, pages[page], step, drawn);
     show(
       next,
       caption(scene, step),
@@ -207,12 +226,31 @@ function render({ model, el }) {
   });
   const column = (title, ...parts) => h("div", {}, h("div.jb-title", {}, title), parts);
   const columns = [column("Commonest pairs", pairs), column("Tokens per character", ratios, plot)];
-  root.append(editor, notes, steps.bar, next, text, limit, h("div.jb-columns", {}, columns));
+  const turnTo = (to) => {
+    page = (to + pages.length) % pages.length;
+    pageName.textContent = `page ${page + 1} of ${pages.length}`;
+  };
+  const turner = (name, title, by) =>
+    iconButton(name, title, () => {
+      turnTo(page + by);
+      steps.go(steps.step);
+    });
+  const pageName = h("span");
+  const pager = h(
+    "div.jb-pager",
+    {},
+    limit,
+    turner("back", "Previous page", -1),
+    pageName,
+    turner("next", "Next page", 1),
+  );
+  root.append(editor, notes, steps.bar, next, text, pager, h("div.jb-columns", {}, columns));
   openEditor(model.get("text").length <= 120);
 
   follow(model, (sent) => {
     scene = { ...sent, made: new Set(sent.steps.map((step) => step.new)) };
-    drawn = new Map();
+    [drawn, pages] = [new Map(), pagesOf(scene)];
+    turnTo(0);
     for (const button of modes) button.ariaPressed = button.value === scene.mode;
     const windowed = scene.symbols.length < scene.steps[0].tokens;
     show(
@@ -225,7 +263,8 @@ function render({ model, el }) {
       scene.notes.map((found) => studentNote(found, steps.go)),
     );
     text.classList.toggle("jb-short", scene.symbols.length <= 60);
-    text.classList.toggle("jb-long", scene.symbols.length > 300);
+    text.classList.toggle("jb-long", pages.length > 1);
+    pager.hidden = pages.length === 1 && !windowed;
     const parts = scene.notes.some(({ kind }) => kind === "wrong");
     steps.go(parts ? scene.start : steps.step, scene.steps.length - 1);
   });

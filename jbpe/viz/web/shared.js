@@ -136,6 +136,8 @@ const ICONS = {
   last: "M11 3h2v10h-2zM3 3v10l7-5z",
 };
 const icon = (name) => svg("svg", { viewBox: "0 0 16 16" }, svg("path", { d: ICONS[name] }));
+const iconButton = (name, title, onclick) =>
+  h("button.jb-icon", { title, "aria-label": title, onclick }, icon(name));
 
 /** Buttons, a slider and the keys that move through steps 0 to `last`, calling `draw(step)`. */
 function player(root, noun, pace, draw) {
@@ -169,12 +171,7 @@ function player(root, noun, pace, draw) {
     slider.max = self.last = last;
     move(step);
   };
-  const button = (name, title, target) =>
-    h(
-      "button.jb-icon",
-      { title, "aria-label": title, onclick: () => self.go(target()) },
-      icon(name),
-    );
+  const button = (name, title, target) => iconButton(name, title, () => self.go(target()));
   const play = h("button.jb-icon.jb-play", { onclick: toggle });
   const oninput = () => self.go(slider.valueAsNumber);
   const slider = h("input.jb-slider", { type: "range", min: 0, "aria-label": noun, oninput });
