@@ -59,13 +59,13 @@ class LinkedText:
         token, before, after = np.zeros((3, min(size for size in BUCKETS if size > n)), np.int32)
         token[EDGE], token[1 : n + 1] = NO_TOKEN, tokens
         before[1 : n + 1] = np.arange(n, dtype=np.int32)
-        after[1 : n + 1] = before[1 : n + 1] + 2
+        np.add(before[1 : n + 1], 2, out=after[1 : n + 1])
         last = np.cumsum(lengths)
         after[last] = before[last[last < n] + 1] = EDGE
         self.links = Links(*jax.device_put((token, before, after)))
 
     def skipped(self, sites: np.ndarray) -> np.ndarray:
-        """The ascending sites whose token the merge before would take: int[m] -> bool[m]."""
+        """Which of one pair's ascending sites overlap a merge before them: int[m] -> bool[m]."""
         followers = np.concatenate([_after(self.links, block) for block in _blocks(sites, EDGE)])
         overlaps_next = followers[: len(sites) - 1] == sites[1:]
         skip = np.zeros(len(sites) + BLOCK, bool)
@@ -124,7 +124,7 @@ _skip_mask = jax.jit(resolve_skip_mask)
 
 
 def _get(array: Array, positions: Array) -> Array:
-    """`array[positions]`, less the index checks, which cost more than the lookup itself."""
+    """`array[positions]`, less the index checks, as every link points inside the list."""
     return array.at[positions].get(mode="promise_in_bounds", wrap_negative_indices=False)
 
 
@@ -133,7 +133,10 @@ def _set(array: Array, positions: Array, values: Array) -> Array:
 
 
 def _blocks(values: np.ndarray, padding: int) -> np.ndarray:
-    """`values` in rows of `BLOCK`, the last one padded: int[m] -> int32[rows, BLOCK]."""
+    """`values` in rows of `BLOCK`, the last one padded: int[m] -> int32[rows, BLOCK].
+
+    Sites are padded with `EDGE`, where a merge does no harm, so no block needs a mask.
+    """
     padded = np.full(-(-len(values) // BLOCK) * BLOCK, padding, np.int32)
     padded[: len(values)] = values
     return padded.reshape(-1, BLOCK)

@@ -21,7 +21,7 @@ MAX_TOKENS = BUCKETS[-1] - 1
 MAX_LENGTH = 2**31 - 1
 """The most tokens in a text, repeated chunks included. No count can then overflow an int32."""
 
-SORT_SIZE = 2**19
+SORT_SIZE = 2**21
 """About how many pairs the first count sorts at a time, to save memory and to heed Ctrl-C."""
 
 
@@ -91,9 +91,9 @@ def learn_merges(
 
 def _first_pairs(tokens: np.ndarray, lengths: np.ndarray) -> Iterator[Occurrences]:
     """The pairs of the text before any merge, in groups that keep equal pairs together."""
-    groups = len(tokens) // SORT_SIZE + 1
+    groups = min(len(tokens) // SORT_SIZE + 1, 255)
     left, right = tokens[:-1], tokens[1:]
-    group = ((left * np.int32(31) + right) % groups).astype(np.min_scalar_type(groups))
+    group = (31 * left.astype(np.uint8) + right.astype(np.uint8)) % groups  # a one-byte hash
     ends = lengths.cumsum()
     group[ends[(ends > 0) & (ends < len(tokens))] - 1] = groups  # no pair crosses a chunk's end
     for number in range(groups):
