@@ -1,0 +1,53 @@
+from collections import Counter
+
+import numpy as np
+
+from jbpe import BPETokenizer, plain
+
+
+def hold_out_with_a_set(documents, n):
+    banned = set(documents[len(documents) - n :])
+    return [[d for d in documents if d not in banned], documents[len(documents) - n :]]
+
+
+def evaluate_plainly(training, held_out, vocab_size):
+    merges = plain.train(training, vocab_size - 256).merges
+    return np.sum([len(plain.encode(d, merges)) for d in held_out]) / len("".join(held_out))
+
+
+def choose_in_order(curve, slack):
+    best = min(curve.values())
+    return next(size for size in sorted(curve) if (curve[size] - best) / best <= slack)
+
+
+def windows_by_indexing(ids, length, stride):
+    at = np.arange(0, len(ids) - length, stride)[:, None] + np.arange(length)
+    return np.array(ids)[at], np.array(ids)[at + 1]
+
+
+def recipe(pattern, repeats, scripts, glue):
+    def build(text, budget):
+        counts = Counter(text.splitlines())
+        lines = text.splitlines()
+        if not repeats:
+            lines = [line for line in lines if counts[line] == 1]
+        if not scripts:
+            lines = [line for line in lines if sum(map(str.isascii, line)) >= len(line) / 2]
+        tok = BPETokenizer(pattern=pattern)
+        tok.train(lines if glue is None else glue.join(lines), budget - 256)
+        return tok.pattern, np.array(tok.merges)
+
+    return build
+
+
+ANSWERS = {
+    "hold_out": [hold_out_with_a_set],
+    "evaluate": [evaluate_plainly],
+    "choose_size": [choose_in_order],
+    "windows": [windows_by_indexing],
+    "build_tokenizer": [
+        recipe("gpt2", repeats=False, scripts=True, glue="\n"),
+        recipe("gpt2", repeats=True, scripts=False, glue=None),
+        recipe(None, repeats=False, scripts=False, glue="\n"),
+    ],
+}
