@@ -1,6 +1,6 @@
 """`jbpe grade` on a class of 200, against plain nbval on the same notebooks.
 
-The class is five copies of 40 notebooks, and plain nbval runs one copy. Both use every core.
+The class is ten copies of 20 notebooks, and plain nbval runs one copy. Both use every core.
 """
 
 import csv
@@ -17,7 +17,7 @@ from pathlib import Path
 
 from benchmarks.harness import Options, check, duration, figure, print_table, verdict
 
-SAMPLE, COPIES = 40, 5
+SAMPLE, COPIES = 20, 10
 LESSONS = ("01", "02", "03", "04", "02", "03", "05", "04", "03", "07")
 KINDS = ("solved", "wrong", "solved", "half", "solved", "raises", "endless", "solved", "blank")
 BODIES = {"wrong": "return []", "raises": "return [][0]", "endless": "while True: pass"}
