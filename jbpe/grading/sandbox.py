@@ -11,10 +11,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import platformdirs
 from huggingface_hub.constants import HF_HUB_CACHE
 
-from jbpe.paths import MATERIAL, PACKAGE
+from jbpe.paths import MATERIAL, PACKAGE, data_folder
 
 SYSTEM = (
     *("/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/sys/devices/system/cpu"),
@@ -88,7 +87,7 @@ def environment(folder: Path) -> dict[str, str]:
         **dict.fromkeys(homes, str(folder)),
         **SETTINGS,
         "HF_HUB_CACHE": HF_HUB_CACHE,
-        "JBPE_DATA": str(_data_folder()),
+        "JBPE_DATA": str(data_folder().resolve()),
         "PYTHONPATH": os.pathsep.join(_python_path() + _checkout()),
         "PYTHONUSERBASE": site.getuserbase(),
     }
@@ -113,7 +112,8 @@ def _installation() -> list[str | Path]:
         executable = Path(os.path.normpath(executable.parent / executable.readlink()))
         if not any(executable.is_relative_to(folder) for folder in (*SYSTEM, *python)):
             python.append(str(executable))
-    return [*python, *_python_path(), PACKAGE, MATERIAL / "data", _data_folder(), HF_HUB_CACHE]
+    data = [MATERIAL / "data", data_folder().resolve(), HF_HUB_CACHE]
+    return [*python, *_python_path(), PACKAGE, *data]
 
 
 def _python_path() -> list[str]:
@@ -124,8 +124,3 @@ def _python_path() -> list[str]:
 def _checkout() -> list[str]:
     installed = [Path(folder).resolve() for folder in site.getsitepackages()]
     return [] if PACKAGE.parent in installed else [str(PACKAGE.parent)]
-
-
-def _data_folder() -> Path:
-    folder = os.environ.get("JBPE_DATA") or platformdirs.user_cache_dir("jbpe", appauthor=False)
-    return Path(folder).expanduser().resolve()
