@@ -2,7 +2,7 @@
 
 const MODES = { char: "Characters", word: "Words", byte: "Bytes" };
 
-const PAGE = 280;
+const PAGE = 240;
 
 const insideCharacter = ({ bytes }, i) => bytes !== null && (bytes[i] & 0xc0) === 0x80;
 
