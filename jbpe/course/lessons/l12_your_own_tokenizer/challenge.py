@@ -5,6 +5,7 @@ table in which each merge joins earlier ids is lossless, so that is what `judge`
 target is measured on `unseen.txt`, which is model-written and which `jbpe.data` does not offer.
 """
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
@@ -17,10 +18,10 @@ from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Target
 from jbpe.course.lessons.l12_your_own_tokenizer.evaluation import COMPILING_SECONDS, TOKENIZERS
 from jbpe.split import PATTERNS, split
 
-Answer = tuple[str | None, plain.Merges]
+Answer = tuple[str | None, tuple[plain.Pair, ...]]
 
 BUDGET, LIMIT = 1000, 0.348
-"""Any two of a split, dropping repeated lines and dropping other scripts reach it. No one does."""
+"""Any two of a split, dropping repeated lines and dropping other scripts reach it. One does not."""
 
 _MENU = "HOME | STORIES | ESSAYS | LETTERS | ARCHIVE | SEARCH | SUBSCRIBE | LOG IN"
 _FOOTER = (
@@ -46,7 +47,7 @@ def judge(output: Any, text: str, budget: int) -> None:
     if BASE_VOCAB + len(merges) > budget:
         size = f"256 bytes and {len(merges):,} merges make {BASE_VOCAB + len(merges):,} tokens"
         raise Flaw(f"{size}, and the budget is {budget:,}.", "over the budget")
-    vocab, source = plain.vocab_from([]), text.encode()
+    vocab, source = plain.vocab_from([]), text.encode().lower()
     for new_id, (left, right) in enumerate(merges, BASE_VOCAB):
         if left not in vocab or right not in vocab:
             raise Flaw(
@@ -55,10 +56,11 @@ def judge(output: Any, text: str, budget: int) -> None:
                 "a merge without its parts",
             )
         vocab[new_id] = vocab[left] + vocab[right]
-        # Leaving out lines may bring line ends next to new neighbours.
-        if any(part not in source for part in vocab[new_id].split(b"\n")):
+        # Cleaning a text gives spaces and punctuation new neighbours, so only words are compared.
+        words = re.findall(rb"[a-z]+", vocab[new_id])
+        if len(vocab[new_id]) > len(source) or any(word not in source for word in words):
             raise Flaw(
-                f"The token `{vocab[new_id]!r}` is nowhere in the text that you were given.",
+                f"The token `{vocab[new_id][:80]!r}` is nowhere in the text that you were given.",
                 "trained on other text",
             )
 
@@ -88,7 +90,7 @@ def trained(text: str, budget: int, pattern: str | None = None) -> Answer:
 
     tok = BPETokenizer(pattern=pattern)
     tok.train(text, budget - BASE_VOCAB)
-    return pattern, tok.merges
+    return pattern, tuple(tok.merges)
 
 
 def without_repeats(text: str) -> str:
@@ -129,7 +131,7 @@ BUILD_TOKENIZER = Exercise(
         "Train with the default settings, and read the vocabulary. Which tokens will never help "
         "with an English story? Where did they come from?",
         "There are three kinds of waste: tokens that run across words, tokens from lines that "
-        "are on every page, and tokens from other scripts. Cure any two.",
+        "are on every page, and tokens from other scripts. Cure at least two.",
         "Loop over `text.splitlines()`. Keep a line only if you have not met it before, and "
         "`len(line.encode())` is not much more than `len(line)`. Join the lines with line ends, "
         "and train with a pattern.",
@@ -161,8 +163,8 @@ BUILD_TOKENIZER = Exercise(
         ),
         Mistake(
             "trained on other text",
-            "Learn from the argument `text` alone. Leave out what you like, but add nothing and "
-            "change no letters.",
+            "Learn from the argument `text` alone. Leave out what you like, but bring in no words "
+            "from elsewhere. If you join lines, put a line end between them.",
             lambda text, budget: trained(data.prose_held_out(), budget),
         ),
         Mistake(

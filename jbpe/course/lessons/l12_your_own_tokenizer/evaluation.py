@@ -167,7 +167,9 @@ EVALUATE = Exercise(
         Mistake(
             "characters confused with bytes",
             "Divide by `len(document)`, which counts characters.",
-            lambda *inputs: evaluate(*inputs, length=lambda text: len(text.encode())),
+            lambda training, held_out, size: evaluate(
+                training, held_out, size, lambda text: len(text.encode())
+            ),
         ),
         Mistake(
             "the ratio upside down",
