@@ -98,7 +98,8 @@ def _load(library: str, folder: Path) -> Callable[[str], Any]:
     if library == "tokenizers":
         from tokenizers import Tokenizer
 
-        return Tokenizer.from_file(str(folder / "tokenizer.json")).compile().encode
+        specification: Any = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        return specification.compile().encode
     if library == "gigatoken":
         import gigatoken
 
