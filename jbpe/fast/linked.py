@@ -12,6 +12,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import Array
 
+from jbpe.fast.lookup import read
 from jbpe.pairs import resolve_skip_mask
 
 EDGE = 0
@@ -105,30 +106,26 @@ def _merge_block(links: Links, sites: Array, new_ids: Array) -> tuple[Links, Arr
 
     Donating `links` lets JAX update the arrays in place, where it would otherwise copy them.
     """
-    taken = _get(links.after, sites)
-    beyond = _get(links.after, taken)
-    token = _set(links.token, sites, new_ids)
-    after = _set(links.after, sites, beyond)
-    before = _set(links.before, beyond, sites)
-    previous = _get(before, sites)
-    report = jnp.stack([previous, taken, _get(token, previous), _get(token, beyond)])
+    taken = read(links.after, sites)
+    beyond = read(links.after, taken)
+    token = _write(links.token, sites, new_ids)
+    after = _write(links.after, sites, beyond)
+    before = _write(links.before, beyond, sites)
+    previous = read(before, sites)
+    report = jnp.stack([previous, taken, read(token, previous), read(token, beyond)])
     return Links(token, before, after), report
 
 
 @jax.jit
 def _after(links: Links, sites: Array) -> Array:
-    return _get(links.after, sites)
+    return read(links.after, sites)
 
 
 _skip_mask = jax.jit(resolve_skip_mask)
 
 
-def _get(array: Array, positions: Array) -> Array:
-    """`array[positions]`, less the index checks, as every link points inside the list."""
-    return array.at[positions].get(mode="promise_in_bounds", wrap_negative_indices=False)
-
-
-def _set(array: Array, positions: Array, values: Array) -> Array:
+def _write(array: Array, positions: Array, values: Array) -> Array:
+    """Like `read`, it spares the index checks: every link points inside the list."""
     return array.at[positions].set(values, mode="promise_in_bounds", wrap_negative_indices=False)
 
 
