@@ -76,7 +76,7 @@ def _stable_id(cell: NotebookNode, taken: set[str]) -> str:
     if check := CHECK.fullmatch(cell.source):
         stem = f"check-{check[1]}"
     else:
-        stem = sha256(SOLUTION.sub("", cell.source).encode()).hexdigest()[:8]
+        stem = sha256(SOLUTION.sub(BLANK, cell.source).encode()).hexdigest()[:8]
     while stem in taken:
         stem += "-"
     return stem
