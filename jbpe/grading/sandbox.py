@@ -112,7 +112,7 @@ def _installation() -> list[str | Path]:
         executable = Path(os.path.normpath(executable.parent / executable.readlink()))
         if not any(executable.is_relative_to(folder) for folder in (*SYSTEM, *python)):
             python.append(str(executable))
-    data = [MATERIAL / "data", data_folder().resolve(), HF_HUB_CACHE]
+    data = [MATERIAL / "data", data_folder().resolve(), Path(HF_HUB_CACHE)]
     return [*python, *_python_path(), PACKAGE, *data]
 
 
