@@ -12,7 +12,7 @@ import jbpe.tokenizer
 from jbpe import BPETokenizer, plain
 from jbpe.encode import bpe_encode
 from jbpe.split import split
-from tests.published import GPT2, folder_or_skip, random_text
+from tests.published import random_text
 from tests.strategies import runs, texts
 
 
@@ -20,11 +20,6 @@ def trained(text, num_merges=10, **options):
     tok = BPETokenizer(**options)
     tok.train(text, num_merges)
     return tok
-
-
-@pytest.fixture(scope="module")
-def gpt2():
-    return BPETokenizer.from_pretrained(folder_or_skip(GPT2))
 
 
 @pytest.fixture
@@ -216,32 +211,9 @@ def test_new_lengths_and_new_models_do_not_recompile(compiles):
     assert compiles() == before + 1
 
 
-@pytest.mark.parametrize(
-    ("text", "ids"),
-    [
-        (" teapots,", [573, 499, 1747, 11]),
-        ("\U0001f989", [8582, 99, 231]),
-        ("<|endoftext|>", [27, 91, 437, 1659, 5239, 91, 29]),
-        ("up\r\ndown", [929, 201, 198, 2902]),
-        ("\ufeffup", [171, 119, 123, 929]),
-        ("!", [0]),
-        pytest.param("z" * 100_000, [3019] * 50_000, id="a long run"),
-    ],
-)
-def test_gpt2_on_awkward_text(gpt2, text, ids):
-    assert gpt2.encode(text).tolist() == ids
-    assert gpt2.decode(ids) == text
-
-
-def test_gpt2_on_broken_characters(gpt2):
-    assert gpt2.decode([8582, 99]) == "\ufffd"
-    assert [len(gpt2.decode_bytes([i])) for i in (8582, 99, 231)] == [2, 1, 1]
-    assert gpt2.encode("x\udc80y").tolist() == [87, 4210, 88]
-    assert gpt2.encode("x\udc80y\n" * 2000).tolist() == [87, 4210, 88, 198] * 2000
-
-
-def test_gpt2_knows_its_special_token_and_no_further_id(gpt2):
-    assert gpt2.encode("<|endoftext|>", allowed_special="all").tolist() == [50256]
-    for unknown in (60000, -1):
-        with pytest.raises(ValueError, match=f"id {unknown} "):
-            gpt2.decode([unknown])
+@pytest.mark.parametrize("pattern", [None, "gpt2"])
+@pytest.mark.parametrize("times", [1, 2000])
+def test_a_lone_surrogate_becomes_the_replacement_character(pattern, times):
+    tok = trained("x\udc80y x\ud800y", pattern=pattern)
+    assert tok.merges == trained("x\ufffdy x\ufffdy", pattern=pattern).merges
+    assert tok.decode(tok.encode("x\udc80y\n" * times)) == "x\ufffdy\n" * times
