@@ -21,6 +21,8 @@ def to_stand_ins(data: bytes) -> str:
     >>> to_stand_ins(b" tea\n")
     'ĠteaĊ'
     """
+    if isinstance(data, str):
+        raise TypeError("to_stand_ins takes bytes, not a str: pass text.encode()")
     return data.decode("latin-1").translate(STAND_IN)
 
 

@@ -14,7 +14,7 @@ from typing import Any, Literal
 
 from jbpe.course.exercise import Exercise, Flaw, Inputs
 from jbpe.course.guards import Borrowing, OutOfTime, is_student, time_limit
-from jbpe.course.values import plain
+from jbpe.course.values import builtin, plain
 
 MISSING = object()
 """Stands for an answer whose name is not defined."""
@@ -38,6 +38,8 @@ class Outcome:
     line: str = ""
     """The student's own line that was running, if the call did not return."""
     printed: str = ""
+    spelled: str = ""
+    """The start of the value, as the answer itself would print it."""
 
 
 def attempt(exercise: Exercise, answer: Any, all_inputs: Iterable[Inputs]) -> list[Outcome]:
@@ -73,8 +75,8 @@ def attempt(exercise: Exercise, answer: Any, all_inputs: Iterable[Inputs]) -> li
 def outcome_of(exercise: Exercise, answer: Any, inputs: Inputs) -> Outcome:
     """One call, with no guards."""
     try:
-        output = answer if exercise.is_value else exercise.run(answer, *inputs)
-        return Outcome("returned", plain(output))
+        output = builtin(answer if exercise.is_value else exercise.run(answer, *inputs))
+        return Outcome("returned", plain(output), spelled=repr(output)[:400])
     except Flaw as flaw:
         return Outcome("flawed", name=flaw.mistake, message=flaw.message)
     except (Exception, SystemExit) as error:

@@ -7,8 +7,8 @@ from typing import Any
 
 from jbpe.constants import PAD_ID
 from jbpe.course.exercise import Exercise
-from jbpe.course.values import same
-from jbpe.course.verdict import Verdict, expected
+from jbpe.course.values import builtin, plain, same
+from jbpe.course.verdict import Verdict, reference_output
 from jbpe.viz.chips import chips_html
 
 GREEN, RED, GREY, BLUE = "#2e8b57", "#d1495b", "#8a8f98", "#3a7ca5"
@@ -41,16 +41,22 @@ JAX_ERRORS = {
 }
 
 
+class Code(str):
+    """Text to show as it is. In HTML, its `tokens` are drawn instead, if it has any."""
+
+    tokens: tuple[Any, ...] = ()
+
+
 @dataclass
 class Note:
-    """A headline, then paragraphs (a str) and labelled values (a label and a plain value)."""
+    """A headline, then paragraphs (a str) and labelled pieces of code."""
 
     headline: str
     colour: str
-    parts: list[str | tuple[str, Any]] = field(default_factory=list)
+    parts: list[str | tuple[str, Code]] = field(default_factory=list)
 
     def text(self) -> str:
-        parts = [p if isinstance(p, str) else f"{p[0]}: {_spell(p[1])}" for p in self.parts]
+        parts = [p if isinstance(p, str) else f"{p[0]}: {p[1]}" for p in self.parts]
         return "\n".join([self.headline, *filter(None, parts)])
 
     def html(self) -> str:
@@ -61,10 +67,6 @@ class Note:
             f"background:{self.colour}1a;padding:10px 14px;border-radius:4px;line-height:1.5;"
             f'max-width:52em"><b>{_prose(self.headline)}</b>{body}</div>'
         )
-
-
-class Code(str):
-    """Text to show as it is, without quotes."""
 
 
 def feedback(verdict: Verdict) -> Note:
@@ -113,20 +115,29 @@ def _what_is_blank(verdict: Verdict) -> str:
 
 def _comparison(verdict: Verdict) -> list[Any]:
     exercise, actual = verdict.exercise, verdict.outcome.value
+    yours = ("Yours", _shown(verdict.outcome.spelled, actual))
     if exercise.is_value:  # showing the reference would give the answer away
-        return [("Yours", actual)]
+        return [yours]
     if exercise.target and verdict.inputs == exercise.target.inputs():
         return []
-    right = expected(exercise, verdict.inputs)
-    if actual is None:
-        remark = "A function without a `return` gives `None`."
+    output = builtin(reference_output(exercise, verdict.inputs))
+    right = plain(output)
+    if verdict.message and min(len(repr(output)), len(verdict.outcome.spelled)) > MOST_CHARACTERS:
+        return []  # both would be cut short, and the message has said where they differ
+    if actual is None and not verdict.mistake:
+        remark = "A function that reaches no `return` gives `None`. Is yours indented too far?"
     else:
         remark = "" if exercise.judge else _first_difference(right, actual)
-    return [
-        ("One right result" if exercise.judge else "Expected", right),
-        ("Yours", actual),
-        remark,
-    ]
+    label = "One right result" if exercise.judge else "Expected"
+    return [(label, _shown(repr(output), right)), yours, remark]
+
+
+def _shown(spelled: str, value: Any) -> Code:
+    """A flat list is drawn as tokens, and anything else as Python would print it."""
+    code = Code(_shorten(spelled.replace(str(PAD_ID), "PAD")))
+    if isinstance(value, tuple) and {type(item) for item in value} in ({str}, {bytes}, {int}):
+        code.tokens = tuple("PAD" if token == int(PAD_ID) else token for token in value)
+    return code
 
 
 def _failure(verdict: Verdict) -> list[Any]:
@@ -158,24 +169,15 @@ def _first_difference(right: Any, actual: Any) -> str:
     return f"They first differ at index {agreeing}."
 
 
-def _spell(value: Any) -> str:
-    if isinstance(value, Code):
-        return value
-    spelled = repr(list(value) if isinstance(value, tuple) else value)
-    return _shorten(spelled.replace(str(PAD_ID), "PAD"))
-
-
 def _shorten(text: str) -> str:
     return text if len(text) <= MOST_CHARACTERS else text[:MOST_CHARACTERS] + " …"
 
 
-def _row(label: str, value: Any) -> str:
-    kinds = {type(item) for item in value} if isinstance(value, tuple) else set()
-    if kinds in ({str}, {bytes}, {int}):
-        tokens = ["PAD" if token == int(PAD_ID) else token for token in value[:MOST_TOKENS]]
-        drawn = chips_html(tokens) + " …" * (len(value) > MOST_TOKENS)
+def _row(label: str, code: Code) -> str:
+    if code.tokens:
+        drawn = chips_html(code.tokens[:MOST_TOKENS]) + " …" * (len(code.tokens) > MOST_TOKENS)
     else:
-        drawn = f'<code style="white-space:pre-wrap">{escape(_spell(value))}</code>'
+        drawn = f'<code style="white-space:pre-wrap">{escape(code)}</code>'
     return (
         '<div style="display:flex;gap:10px;align-items:baseline">'
         f'<span style="flex:0 0 8em;opacity:.75">{label}</span>'

@@ -29,6 +29,25 @@ def plain(value: Any) -> Any:
     return from_data(json.loads(json.dumps(to_data(value))))
 
 
+def builtin(value: Any) -> Any:
+    """`value` for a person to read: in Python's own types, but with its brackets and its order.
+
+    >>> from collections import Counter
+    >>> builtin((Counter("ba"), range(2)))
+    ({'b': 1, 'a': 1}, [0, 1])
+    """
+    if hasattr(value, "tolist"):
+        value = value.tolist()
+    if value is None or isinstance(value, str | int | float | bytes | bytearray | Opaque):
+        return value
+    if isinstance(value, Mapping):
+        return {builtin(key): builtin(item) for key, item in value.items()}
+    if isinstance(value, Iterable):
+        kind = next((k for k in (tuple, set, frozenset) if isinstance(value, k)), list)
+        return kind(map(builtin, value))
+    return Opaque(type(value).__name__)
+
+
 def to_data(value: Any) -> Any:
     """`value` in a form that JSON can hold, the same for all values of equal content."""
     if hasattr(value, "tolist"):
@@ -45,7 +64,7 @@ def to_data(value: Any) -> Any:
         return {"set": sorted(map(to_data, value), key=json.dumps)}
     if isinstance(value, Iterable):
         return [to_data(item) for item in value]
-    return {"object": type(value).__name__}
+    return {"object": value.kind if isinstance(value, Opaque) else type(value).__name__}
 
 
 def from_data(data: Any) -> Any:

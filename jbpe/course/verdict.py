@@ -54,9 +54,11 @@ def verdict(
 
 def expected(exercise: Exercise, inputs: Inputs) -> Any:
     """The reference's output, as a plain value."""
-    if exercise.is_value:
-        return plain(exercise.reference)
-    return plain(exercise.reference(*deepcopy(inputs)))
+    return plain(reference_output(exercise, inputs))
+
+
+def reference_output(exercise: Exercise, inputs: Inputs) -> Any:
+    return exercise.reference if exercise.is_value else exercise.reference(*deepcopy(inputs))
 
 
 def _flaw(exercise: Exercise, inputs: Inputs, outcome: Outcome) -> Flaw | None:

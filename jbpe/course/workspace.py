@@ -8,8 +8,9 @@ from jbpe.paths import MATERIAL
 CONTENTS = (
     "notebooks/*.ipynb",
     "exercises/*.ipynb",
+    "exercises/course.toml",  # an instructor's changes, and the exercises that they add
+    "exercises/*.py",
     "data/**/*.txt",
-    "data/**/*.json",
     "data/*.md",
 )
 

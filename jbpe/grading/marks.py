@@ -58,7 +58,8 @@ def mark(exercise: Exercise, inputs: Sequence[Inputs], plan: Plan, done: Executi
 def _outcome(data: dict[str, Any]) -> Outcome:
     if data["kind"] not in get_args(Kind):
         raise ValueError(data["kind"])
-    texts = {key: str(data.get(key, ""))[:1000] for key in ("name", "message", "line", "printed")}
+    keys = ("name", "message", "line", "printed", "spelled")
+    texts = {key: str(data.get(key, ""))[:1000] for key in keys}
     return Outcome(data["kind"], plain(from_data(data["value"])), **texts)
 
 

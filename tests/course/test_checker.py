@@ -122,3 +122,9 @@ def test_a_target_is_measured_on_its_own_input(limit, status):
     exercise = Exercise(name="f", points=1, reference=str.upper, why="", hints=[], target=target)
     result = grade(exercise, lambda text: text.upper())
     assert result.status == status and "3.000 letters" in result.message
+
+
+def test_values_keep_their_own_brackets():
+    exercise = load_lesson("02_counting_pairs").exercise("merge_repeatedly")
+    text = told(lambda tokens, n: (tokens, [("x", "y")]), exercise)
+    assert "One right result: ([], [])\nYours: ([], [('x', 'y')])" in text
