@@ -105,7 +105,7 @@ function pairRows(scene, step) {
   if (!top.length) return h("span.jb-quiet", {}, "No pairs.");
   return top.map(([left, right, count], rank) => {
     const wins = rank === 0 && made !== undefined;
-    const ties = tied > 1 && count === top[0][2];
+    const ties = made !== undefined && tied > 1 && count === top[0][2];
     return h(
       "div",
       { class: classes({ "jb-pair": true, "jb-wins": wins }) },
@@ -147,7 +147,7 @@ function chart(scene, step) {
     [rule(high, "jb-axis"), rule(low, "jb-axis"), rule(scene.target, "jb-target")],
     text(left - 6, y(high) + 4, "end", high.toFixed(1)),
     text(left - 6, y(scene.target) + 4, "end", scene.target.toFixed(1)),
-    text(width - right, y(scene.target) - 5, "end", "target"),
+    text(width - right, y(scene.target) - 5, "end", "lesson 3's target"),
     [
       text(left, height - 4, "start", "0"),
       text(x(last || 1), height - 4, "end", counted(last, "merge")),
