@@ -96,6 +96,19 @@ def insert_without_id(trie: Trie, token: str, token_id: int) -> Trie:
     return grown
 
 
+def insert_with_id_only_on_new_edges(trie: Trie, token: str, token_id: int) -> Trie:
+    needs_an_edge = not any(path.startswith(token) for path, _ in nodes(trie))
+    return (insert if needs_an_edge else insert_without_id)(trie, token, token_id)
+
+
+def insert_with_whole_token(trie: Trie, token: str, token_id: int) -> Trie:
+    grown = insert(trie, token, token_id)
+    if not any(path.startswith(token) for path, _ in nodes(trie)):
+        path, parent = passed(grown, token)[-2]
+        parent["edges"][token] = parent["edges"].pop(token.removeprefix(path))
+    return grown
+
+
 def insert_as_new_leaf(trie: Trie, token: str, token_id: int) -> Trie:
     grown = insert(trie, token, token_id)
     if token in dict(nodes(trie)):
@@ -174,9 +187,15 @@ INSERT = Exercise(
             insert_with_whole_label,
         ),
         Mistake(
+            "whole token on the new edge",
+            "The edges above spell the start of the token. Label the new one with the rest.",
+            insert_with_whole_token,
+        ),
+        Mistake(
             "id not stored",
             'The path is there, but only an id makes it a token. Set the last node\'s `"id"`.',
             insert_without_id,
+            insert_with_id_only_on_new_edges,
         ),
         Mistake(
             "node replaced",
@@ -185,7 +204,8 @@ INSERT = Exercise(
         ),
         Mistake(
             "empty label",
-            "When no letters are left, the token ends at this very node. Give it the id.",
+            "Split an edge only if part of its label is left over. And when no letters of the "
+            "token are left, it ends at this very node: give that the id.",
             insert_with_empty_label,
         ),
         Mistake(

@@ -30,6 +30,11 @@ def deepest_node_if_token(trie: Trie, text: str) -> Match:
     return found if found in matches(trie, text) else None
 
 
+def none_at_a_dead_end(trie: Trie, text: str) -> Match:
+    path, _ = passed(trie, text)[-1]
+    return longest_prefix(trie, text) if path == text else None
+
+
 def by_first_letters(trie: Trie, text: str, path: str = "") -> Match:
     for label, child in trie["edges"].items():
         if text[len(path) :].startswith(label[0]):
@@ -80,6 +85,18 @@ LONGEST_PREFIX = Exercise(
             deepest_node,
             deepest_node_if_token,
             lambda trie, text: deepest_node(trie, text) or ("", None),
+        ),
+        Mistake(
+            "giving up at a dead end",
+            "When the walk can go no further, a token that it has passed is still a prefix. "
+            "Return the last one.",
+            none_at_a_dead_end,
+        ),
+        Mistake(
+            "half of the result",
+            "Return both the token and its id, as a pair.",
+            lambda trie, text: (longest_prefix(trie, text) or [None])[0],
+            lambda trie, text: (longest_prefix(trie, text) or [None])[-1],
         ),
         Mistake(
             "stopping at the first token",

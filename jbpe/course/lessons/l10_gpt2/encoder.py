@@ -75,8 +75,18 @@ READ_MERGES = Exercise(
             "`# #` is one of GPT-2's merges, not a comment. Skip only a first line that starts "
             "with `#version`.",
             lambda text: rules(line for line in text.splitlines() if not line.startswith("#")),
-            lambda text: rules(line for line in text.splitlines() if "#version" not in line),
             lambda text: rules(text.splitlines()[text.startswith("#") :]),
+        ),
+        Mistake(
+            "header looked for on every line",
+            "Only the first line can be a header. Test that one before the loop, and keep all the "
+            "others.",
+            lambda text: rules(line for line in text.splitlines() if "#version" not in line),
+        ),
+        Mistake(
+            "lines, not pairs",
+            "Cut each line in two with `line.split()`, and keep the pair.",
+            rule_lines,
         ),
         Mistake(
             "header read as a merge",
@@ -133,6 +143,12 @@ def present(tokens: list[str], ranks: Ranks) -> list[Pair]:
 
 def merged_once(tokens: list[str], ranks: Ranks) -> list[str]:
     return replayed(tokens, present(tokens, ranks)[:1])
+
+
+def merged_into_ranks(tokens: list[Any], ranks: Ranks) -> list[Any]:
+    while known := present(tokens, ranks):
+        tokens = plain.merge(tokens, known[0], ranks[known[0]])
+    return tokens
 
 
 def run_with_ranks(answer: Callable[..., Any], tokens: list[str], ranks: Ranks | str) -> Any:
@@ -196,6 +212,11 @@ MERGE_BY_RANK = Exercise(
             "A merge makes new pairs. Look again, until no pair of neighbours has a rank.",
             merged_once,
             lambda tokens, ranks: replayed(tokens, present(tokens, ranks)),
+        ),
+        Mistake(
+            "rank taken for the new token",
+            "The rank only picks the pair. The new token is its two strings, joined.",
+            merged_into_ranks,
         ),
         Mistake(
             "rank 0 taken for no rank",

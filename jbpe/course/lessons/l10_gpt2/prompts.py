@@ -84,6 +84,11 @@ ENCODE_SPECIAL = Exercise(
             ),
         ),
         Mistake(
+            "a list for each part",
+            "The result is one flat list. Add a part's ids with `+=`, not with `append`.",
+            lambda text, special, i, encode: joined(text.split(special), i, lambda p: [encode(p)]),
+        ),
+        Mistake(
             "GPT-2's special token assumed",
             "The check uses other special tokens too. Use `special` and `special_id`.",
             lambda text, special, i, encode: encode_special(text, special, END_OF_TEXT[1]),
