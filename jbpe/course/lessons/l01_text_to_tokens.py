@@ -108,8 +108,13 @@ ENCODE_CHARS = Exercise(
             "characters confused with bytes",
             "`text.encode()` gives bytes. Here a token is a character, and its id is in `vocab`.",
             lambda text, vocab: list(text.encode()),
-            lambda text, vocab: [vocab[byte] for byte in text.encode()],
             lambda text, vocab: [vocab[chr(byte)] for byte in text.encode()],
+        ),
+        Mistake(
+            "something other than a character looked up",
+            "The keys are single characters. Loop over `text` itself, without `split` or `encode`.",
+            lambda text, vocab: [vocab[byte] for byte in text.encode()],
+            lambda text, vocab: [vocab[word] for word in text.split()],
         ),
         Mistake(
             "vocabulary not used",
@@ -211,6 +216,11 @@ ENCODE_WORDS = Exercise(
             lambda text, vocab: [vocab.get(word, UNKNOWN) for word in text.split()],
         ),
         Mistake(
+            "characters, not words",
+            "A loop over a string visits its characters. Loop over `text.split()`.",
+            word_ids,
+        ),
+        Mistake(
             "split at each single space",
             "`text.split()`, with empty brackets, also copes with double spaces and line ends.",
             lambda text, vocab: word_ids(text.split(" "), vocab),
@@ -243,9 +253,10 @@ DECODE_WORDS = Exercise(
             DECODE_CHARS.reference,
         ),
         Mistake(
-            "a space left at the end",
+            "a space left at one end",
             '`" ".join(words)` puts spaces only between the words.',
             lambda ids, vocab: "".join(word + " " for word in look_up(ids, vocab)),
+            lambda ids, vocab: "".join(" " + word for word in look_up(ids, vocab)),
         ),
         Mistake(*BY_POSITION, lambda ids, vocab: " ".join(list(vocab)[i] for i in ids)),
         Mistake(*A_LIST, look_up),
@@ -301,6 +312,12 @@ UNKNOWN_RATE = Exercise(
             lambda old, new: ratio(sum(w not in old for w in new.split()), len(new.split())),
         ),
         Mistake(
+            "characters, not words",
+            "`len` and `set` of a string work on its characters. Split both texts first.",
+            lambda old, new: ratio(len(unknown_words(old, new)), len(new)),
+            lambda old, new: unknown_rate(" ".join(old), new),
+        ),
+        Mistake(
             "a percentage",
             "Return a share between 0 and 1.",
             lambda old, new: 100 * unknown_rate(old, new),
@@ -346,6 +363,11 @@ TOKENS_PER_CHAR = Exercise(
             "Spaces and line ends are characters of the text, even if no token holds them.",
             lambda tokens, text: ratio(len(tokens), len("".join(text.split()))),
             lambda tokens, text: ratio(len(tokens), len(text.replace(" ", ""))),
+        ),
+        Mistake(
+            "result rounded",
+            "The lesson rounded only to print. Return the exact ratio.",
+            lambda tokens, text: round(ratio(len(tokens), len(text)), 2),
         ),
         Mistake(
             "whole-number division",

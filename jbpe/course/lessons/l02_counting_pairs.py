@@ -72,6 +72,16 @@ COUNT_PAIRS = Exercise(
             lambda tokens: Counter(left + right for left, right in pairwise(tokens)),
         ),
         Mistake(
+            "no count to start from",
+            "A new pair is not in the dict yet. `counts.get(pair, 0)` gives 0 for it.",
+            lambda tokens: {pair: Counts()[pair] + 1 for pair in pairwise(tokens)},
+        ),
+        Mistake(
+            "a list for a key, or get without its 0",
+            "The pair must be a tuple, in round brackets. Its count is `counts.get(pair, 0)`.",
+            lambda tokens: Counter(tokens[i : i + 2] for i in range(len(tokens) - 1)),
+        ),
+        Mistake(
             "count never grows",
             "Add one to the count so far, which is `counts.get(pair, 0)`.",
             lambda tokens: dict.fromkeys(pairwise(tokens), 1),
@@ -238,6 +248,16 @@ MERGE = Exercise(
             merge_in_place,
         ),
         Mistake(
+            "the pair, not one token",
+            "The new token is one string: `pair[0] + pair[1]`.",
+            lambda tokens, pair: plain.merge(tokens, pair, pair),
+        ),
+        Mistake(
+            "nothing merged",
+            "Is your test ever true? A list never equals a tuple, so compare a tuple with `pair`.",
+            lambda tokens, pair: tokens,
+        ),
+        Mistake(
             "spelling compared, not tokens",
             "`('ab', 'c')` and `('a', 'bc')` spell the same, but are different pairs.",
             merge_by_spelling,
@@ -267,6 +287,8 @@ def judge_repeated(output: Any, tokens: Tokens, n_merges: int) -> None:
     if len(merges) > n_merges:
         raise Flaw(f"It made {len(merges)} merges, but was asked for at most {n_merges}.")
     for number, pair in enumerate(merges, 1):
+        if not isinstance(pair, tuple):
+            raise Flaw(f"Merge {number} is `{pair!r}`, but should be a tuple of two tokens.")
         counts = plain.count_pairs(tokens)
         count, highest = counts.get(pair, 0), max(counts.values(), default=0)
         if count == highest == 1:
@@ -283,6 +305,10 @@ def judge_repeated(output: Any, tokens: Tokens, n_merges: int) -> None:
 def merge_by_first_counts(tokens: Tokens, n_merges: int) -> tuple[Tokens, list[Pair]]:
     merges = merge_repeatedly(tokens, 1)[1]
     return merge_repeatedly(tokens, min(n_merges, 1))[0], merges * n_merges
+
+
+def merge_and_forget(tokens: Tokens, n_merges: int) -> tuple[Tokens, list[Pair]]:
+    return tokens, merge_by_first_counts(tokens, n_merges)[1]
 
 
 def merge_until_crash(tokens: Tokens, n_merges: int) -> tuple[Tokens, list[Pair]]:
@@ -317,6 +343,11 @@ MERGE_REPEATEDLY = Exercise(
             "the same pair every time",
             "Count inside the loop, on the tokens that the last merge returned.",
             merge_by_first_counts,
+        ),
+        Mistake(
+            "result of merge not kept",
+            "`merge` returns a new list. Keep it: `tokens = merge(tokens, pair)`.",
+            merge_and_forget,
         ),
         Mistake(
             "crash when pairs run out",

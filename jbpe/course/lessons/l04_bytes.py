@@ -31,7 +31,7 @@ def trained(rng: Random) -> Iterator[tuple[str, Merges]]:
 OFF_BY_ONE = "ids off by one", "Bytes use the ids 0 to 255, so merge 0 makes the id 256."
 NOT_BYTES = (
     "characters confused with bytes",
-    "`ord` gives one number for `é`, but UTF-8 spells it with two. Start from `text.encode()`.",
+    "`é` is one character, but UTF-8 spells it with two bytes. Start from `list(text.encode())`.",
 )
 TIE_RULE = (
     "wrong tie rule",
@@ -102,7 +102,7 @@ def train(
     first_id: int = 256,
     step: int = 1,
     least: int = 2,
-    spell: Callable[[str], Sequence[int]] = str.encode,
+    spell: Callable[[str], Sequence[Any]] = str.encode,
     careful: bool = True,
 ) -> Merges:
     """A right trainer by default, with each detail open to being got wrong."""
@@ -124,7 +124,7 @@ def code_points(text: str) -> list[int]:
 TRAINING_MISTAKES = [
     Mistake(*TIE_RULE, *(partial(train, choose=rule) for rule in OTHER_TIE_RULES)),
     Mistake(*OFF_BY_ONE, partial(train, first_id=255), partial(train, first_id=257)),
-    Mistake(*NOT_BYTES, partial(train, spell=code_points)),
+    Mistake(*NOT_BYTES, partial(train, spell=code_points), partial(train, spell=list)),
     Mistake(
         "one id for every merge",
         "Each merge makes a new token, so it needs a new id: 256, then 257, and so on.",
@@ -232,6 +232,11 @@ BUILD_VOCAB = Exercise(
             partial(vocab_with, join=lambda vocab, left, right: (left, right)),
         ),
         Mistake(
+            "ids added up",
+            "`left` and `right` are numbers. Look up their bytes, and join those.",
+            partial(vocab_with, join=lambda vocab, left, right: left + right),
+        ),
+        Mistake(
             "bytes(i) for bytes([i])",
             "`bytes(3)` is three zero bytes. `bytes([3])` is the one byte 3.",
             lambda merges: {i: bytes(sum(token)) for i, token in plain.vocab_from(merges).items()},
@@ -284,6 +289,16 @@ ENCODE = Exercise(
             *OFF_BY_ONE,
             partial(plain.encode, base_vocab=255),
             partial(plain.encode, base_vocab=257),
+        ),
+        Mistake(
+            "256 not added",
+            "The ids below 256 belong to the bytes. Merge `k` makes the id `256 + k`.",
+            lambda text, merges: replay(list(text.encode()), [*enumerate(merges)]),
+        ),
+        Mistake(
+            "bytes, not a list",
+            "With no merges, the result is still a list. Start from `list(text.encode())`.",
+            lambda text, merges: replay(text.encode(), [*enumerate(merges, 256)]),
         ),
         Mistake(
             *NOT_BYTES, lambda text, merges: replay(code_points(text), [*enumerate(merges, 256)])
@@ -354,6 +369,12 @@ DECODE = Exercise(
             '`errors="ignore"` hides the damage. `errors="replace"` marks it.',
             lambda ids, vocab: joined(ids, vocab).decode(errors="ignore"),
         ),
+        Mistake(
+            "bytes joined as strings",
+            'The tokens are `bytes`, so join them with `b""`, not `""`.',
+            lambda ids, vocab: "".join(vocab[i] for i in ids).decode(),  # type: ignore[attr-defined]
+            lambda ids, vocab: "".join(vocab[i] for i in ids),
+        ),
         Mistake("bytes, not text", "The joined bytes still have to be decoded.", joined),
     ],
 )
@@ -386,6 +407,11 @@ TRAIN_ON_CHUNKS = Exercise(
             "repeated chunks counted once",
             "Add each chunk's counts to the total. A chunk that occurs twice counts twice.",
             lambda chunks, n_merges: train(list(set(chunks)), n_merges),
+        ),
+        Mistake(
+            "merged chunks not kept",
+            "`chunk = merge(...)` in a loop leaves the list of chunks as it was. Build a new list.",
+            lambda chunks, n_merges: train(chunks, 1) * n_merges,
         ),
         *TRAINING_MISTAKES,
     ],

@@ -172,6 +172,12 @@ MERGE = Exercise(
             ),
         ),
         Mistake(
+            "lists and tuples mixed up",
+            "A tuple cannot change, and a list cannot be a key. Build each word as a list, and "
+            "then make it a key with `tuple(...)`.",
+            lambda spelled, pair: {list(word): n for word, n in spelled.items()},
+        ),
+        Mistake(
             "only the first occurrence merged",
             "A word can hold the pair more than once. Carry on to its end.",
             wrong.merge_first_only,
@@ -378,6 +384,11 @@ TRAIN_AND_ENCODE = Exercise(
         Mistake(
             *OUT_OF_ORDER,
             wrong.tokenizer(encode=lambda text, merges: words.encode(text, merges[::-1])),
+        ),
+        Mistake(
+            "n_merges not passed on",
+            "`train(training_text)` always asks for 50 merges. Hand it `n_merges` too.",
+            wrong.tokenizer(lambda text, n_merges: words.train(text)),
         ),
         Mistake(
             "results swapped",
