@@ -19,26 +19,21 @@ class Jitted:
     """An exercise's `run`: calls the answer under `jax.jit`, with one dtype for each argument.
 
     Each new shape costs a compile, so an exercise's inputs should have few different lengths.
-    `inspect(primitives)` may raise `Flaw`. `primitives(*inputs)` counts the operations that the
-    answer traces to, and compiles nothing, so it can try a long input.
 
     >>> Jitted(np.uint32, STATIC)(lambda tokens, n: tokens[:n], [7, 8, 9], 2).tolist()
     [7, 8]
     """
 
-    def __init__(self, *dtypes: Any, inspect: Callable[..., None] | None = None) -> None:
+    def __init__(self, *dtypes: Any) -> None:
         self.dtypes = dtypes
         self.static = [i for i, dtype in enumerate(dtypes) if dtype is STATIC]
-        self.inspect = inspect
 
     def __call__(self, answer: Callable[..., Any], *inputs: Any) -> Any:
-        output = jax.jit(answer, static_argnums=self.static)(*self._arrays(inputs))
-        if self.inspect:
-            self.inspect(lambda *inputs: self.primitives(answer, *inputs))
-        return output
+        return jax.jit(answer, static_argnums=self.static)(*self._arrays(inputs))
 
     def primitives(self, answer: Callable[..., Any], *inputs: Any) -> Counter[str]:
-        """
+        """Count the operations that the answer traces to. This compiles nothing.
+
         >>> Jitted(np.int32).primitives(lambda x: x + x + x, [1])
         Counter({'add': 2})
         """

@@ -23,6 +23,7 @@ from jbpe.course.lessons.traced import (
     zeros,
 )
 from jbpe.course.tracing import STATIC
+from jbpe.pairs import encode_pair_id
 
 Table = list[list[int]]
 
@@ -43,7 +44,7 @@ AGAINST_THE_RULES = [
 def rows_for_columns(function: Callable[..., Any]) -> Mistake:
     return mistake(
         "rows and columns swapped",
-        "`jnp.stack` makes each array a row, unless you pass `axis=1`.",
+        "Each pair needs a row. `jnp.stack` with `axis=1` makes two arrays into columns.",
         lambda *inputs: [[row[side] for row in function(*inputs)] for side in (0, 1)],
     )
 
@@ -51,11 +52,22 @@ def rows_for_columns(function: Callable[..., Any]) -> Mistake:
 # pad_to
 
 
+NOT_IN_A_LIST = Mistake(
+    "arrays not in a list",
+    "`jnp.concatenate` takes one list of arrays, in square brackets.",
+    lambda tokens, length: jnp.concatenate(tokens, tokens),
+)
+
 PAD_TO = Exercise(
     name="pad_to",
     points=1,
     reference=padded,
-    run=Traced(np.uint32, STATIC, sized=lambda n: ([0] * n, n + 1)),
+    run=Traced(
+        np.uint32,
+        STATIC,
+        sized=lambda n: ([0] * n, n + 1),
+        errors={"Zero-dimensional arrays": NOT_IN_A_LIST},
+    ),
     jit=True,
     examples=[([5, 6], 4), ([0, 7, 0], 3)],
     cases=lambda rng: ((rng.choices(range(300), k=n), 12) for n in [rng.randint(4, 10)] * 4),
@@ -88,6 +100,12 @@ PAD_TO = Exercise(
             "`.at[...].set(...)` returns a new array, and leaves the old one as it was.",
             lambda tokens, length: [PAD] * length,
         ),
+        Mistake(
+            "arrays added",
+            "`+` adds arrays cell by cell. To join them, use `jnp.concatenate`.",
+            lambda tokens, length: tokens + jnp.full(length - len(tokens), PAD_ID),
+        ),
+        NOT_IN_A_LIST,
         mistake(
             "the wrong dtype",
             "`PAD_ID` fits neither int32 nor float32. Keep every array uint32.",
@@ -266,6 +284,11 @@ ENCODE_PAIR_ID = Exercise(
             "The left id is the one to multiply, so that the ids sort as the pairs do.",
             lambda table, vocab_size: fold([row[::-1] for row in table], vocab_size),
         ),
+        Mistake(
+            "a row taken for a column",
+            "`pair_table[0]` is the first pair. All the left tokens are `pair_table[:, 0]`.",
+            lambda table, size: encode_pair_id(jnp.stack([table[0], table[1]], axis=1), size),
+        ),
         *AGAINST_THE_RULES,
     ],
 )
@@ -283,11 +306,23 @@ def unfold_by_true_division(pair_ids: Array, vocab_size: Array) -> Array:
     return jnp.stack([jnp.where(pair_ids == PAD_ID, PAD_ID, side) for side in sides], axis=1)
 
 
+SHAPES_DIFFER = Mistake(
+    "shapes that do not line up",
+    "A mask with one cell for each id does not fit a table. Use `jnp.where` on each column, and "
+    "stack them afterwards.",
+    lambda ids, size: jnp.where(ids == PAD_ID, PAD_ID, jnp.stack([ids, ids], axis=1)),
+)
+
 DECODE_PAIR_ID = Exercise(
     name="decode_pair_id",
     points=2,
     reference=unfold,
-    run=Traced(np.uint32, np.uint32, sized=lambda n: ([0] * n, 10)),
+    run=Traced(
+        np.uint32,
+        np.uint32,
+        sized=lambda n: ([0] * n, 10),
+        errors={"shapes for broadcasting": SHAPES_DIFFER},
+    ),
     jit=True,
     examples=[([37, 70, 5], 10), ([37, 0, PAD], 10)],
     cases=lambda rng: ((fold(table, size), size) for table, size in pair_tables(rng)),
@@ -315,6 +350,7 @@ DECODE_PAIR_ID = Exercise(
             unfold_by_true_division,
         ),
         rows_for_columns(unfold),
+        SHAPES_DIFFER,
         *AGAINST_THE_RULES,
     ],
 )

@@ -8,6 +8,7 @@ from typing import Any
 
 import jax.numpy as jnp
 import numpy as np
+from jax import lax
 
 from jbpe.constants import PAD_ID
 from jbpe.course.exercise import Exercise, Inputs, Lesson, Mistake
@@ -36,7 +37,15 @@ def id_arrays(rng: Random) -> Iterator[Inputs]:
         yield (padded(rng.choices(rng.sample(ids, rng.randint(2, 4)), k=length), 16),)
 
 
+ONE_RESULT = Mistake(
+    "a step with one result",
+    "A step returns two things: the next carry, and then the output, which may be `None`.",
+    lambda ids: lax.scan(lambda carry, item: carry, 0, ids),  # type: ignore[arg-type, return-value]
+)
+SCAN_ERRORS = {"output must be a pair": ONE_RESULT}
+
 AGAINST_THE_RULES = [
+    ONE_RESULT,
     PYTHON_IF,
     MASK_AS_BOOL,
     CARRY_CHANGES,
@@ -99,7 +108,7 @@ BRACKET_DEPTHS = Exercise(
     name="bracket_depths",
     points=2,
     reference=depths,
-    run=Traced(np.uint32, sized=zeros, needs_scan=True),
+    run=Traced(np.uint32, sized=zeros, loop="needed", errors=SCAN_ERRORS),
     jit=True,
     examples=[(list(text),) for text in (b"(a)b", b"(())", b"a)(b")],
     cases=bracket_texts,
@@ -157,7 +166,7 @@ RUN_LENGTHS = Exercise(
     name="run_lengths",
     points=3,
     reference=run_lengths,
-    run=Traced(np.uint32, sized=zeros, needs_scan=True),
+    run=Traced(np.uint32, sized=zeros, loop="needed", errors=SCAN_ERRORS),
     jit=True,
     examples=[([4, 4, 4, 7],), ([0, 0, 5, 0],), ([4, 7, 4, 4],), ([4, 4, PAD, PAD],), ([PAD] * 4,)],
     cases=run_arrays,
@@ -231,7 +240,7 @@ BEST_PAIR = Exercise(
     name="best_pair",
     points=3,
     reference=best_pair,
-    run=Traced(np.uint32, sized=zeros),
+    run=Traced(np.uint32, sized=zeros, errors=SCAN_ERRORS),
     jit=True,
     examples=[
         ([9, 4, 9, 2],),

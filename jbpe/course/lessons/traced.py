@@ -1,9 +1,9 @@
-"""What the exercises of lessons 5, 6 and 8 share: how an answer is run, and padded inputs."""
+"""What the exercises of lessons 5 to 8 share: how an answer is run, and padded inputs."""
 
-from collections import Counter
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from jax import lax
 
@@ -18,10 +18,12 @@ Ids = list[int]
 
 UNROLLED = "a Python loop unrolled under jit"
 NO_SCAN = "no scan"
+STILL_A_LOOP = "still a loop"
 
 PYTHON_IF = Mistake(
     "Python if on a traced value",
-    "Work out both results, and let `jnp.where` choose.",
+    "Work out both results, and let `jnp.where` choose. Python's `max` and `sorted` hide an "
+    "`if`: use `jnp.max` and `jnp.sort`.",
     lambda array, *_: 1 if array.sum() else 0,
 )
 MASK_AS_BOOL = Mistake(
@@ -45,13 +47,26 @@ class Untraced:
     function: Callable[..., Any]
 
 
+@contextmanager
+def explaining(errors: Mapping[str, Mistake]) -> Iterator[None]:
+    """A `TypeError` and its like can mean anything, so these mistakes are known by some words."""
+    try:
+        yield
+    except (TypeError, ValueError, IndexError, AttributeError) as error:
+        for words, known in errors.items():
+            if words in str(error):
+                gist = " ".join(str(error).split("\n\n")[:2])
+                raise Flaw(f"The error was: `{gist}`", known.name) from error
+        raise
+
+
 class Traced(Jitted):
     """`Jitted`, but it first reads the trace, and so never compiles an unrolled Python loop.
 
     `sized(n)` gives inputs on which such a loop goes round about `n` times. A trace that gains
     an operation for each further round holds one. The default `sizes` lie between the same two
-    powers of two, where the trace of an `associative_scan` hardly grows. `errors` names further
-    mistakes by some words of the error that they raise.
+    powers of two, where the trace of an `associative_scan` hardly grows. `loop` is about
+    compiled loops, such as `lax.scan`. `errors` names further mistakes, as for `explaining`.
     """
 
     def __init__(
@@ -59,11 +74,11 @@ class Traced(Jitted):
         *dtypes: Any,
         sized: Callable[[int], Inputs],
         sizes: tuple[int, int] = (34, 62),
-        needs_scan: bool = False,
+        loop: Literal["allowed", "needed", "refused"] = "allowed",
         errors: Mapping[str, Mistake] | None = None,
     ) -> None:
         super().__init__(*dtypes)
-        self.sized, self.sizes, self.needs_scan = sized, sizes, needs_scan
+        self.sized, self.sizes, self.loop = sized, sizes, loop
         self.errors = {
             "truth value of an array": MASK_AS_BOOL,
             "carry input and carry output": CARRY_CHANGES,
@@ -73,27 +88,20 @@ class Traced(Jitted):
     def __call__(self, answer: Callable[..., Any] | Untraced, *inputs: Any) -> Any:
         if isinstance(answer, Untraced):
             return answer.function(*inputs)
-        used = self._explained_trace(answer, inputs)
+        with explaining(self.errors):
+            used = self.primitives(answer, *inputs)
         few, many = self.sizes
         short, long = (self.primitives(answer, *self.sized(n)).total() for n in self.sizes)
         if long - short >= many - few:
             growth = f"{short:,} operations for {few} rounds of the loop, and {long:,} for {many}"
             raise Flaw(f"Your function traces to {growth}.", UNROLLED)
+        loops = any(used[loop] for loop in LOOPS)
+        if loops and self.loop == "refused":
+            raise Flaw("It traces to a loop, which takes one step at a time.", STILL_A_LOOP)
         output = super().__call__(answer, *inputs)
-        if self.needs_scan and output is not None and not any(used[loop] for loop in LOOPS):
+        if not loops and self.loop == "needed" and output is not None:
             raise Flaw("There is no loop in the trace of your function.", NO_SCAN)
         return output
-
-    def _explained_trace(self, answer: Callable[..., Any], inputs: Inputs) -> Counter[str]:
-        """A `TypeError` or `ValueError` can mean anything, so these are known by their words."""
-        try:
-            return self.primitives(answer, *inputs)
-        except (TypeError, ValueError) as error:
-            for words, known in self.errors.items():
-                if words in str(error):
-                    gist = " ".join(str(error).split("\n\n")[:2])
-                    raise Flaw(f"The error was: `{gist}`", known.name) from error
-            raise
 
 
 def mistake(name: str, advice: str, *functions: Callable[..., Any]) -> Mistake:

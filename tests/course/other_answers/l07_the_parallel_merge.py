@@ -19,6 +19,16 @@ def skip_with_the_packages_combine(is_cand):
     return lax.associative_scan(pairs.combine, (before, before & False))[0]
 
 
+def skip_by_doubling(is_cand):
+    """A Python loop, but over the rounds and not over the positions."""
+    tables, reach = (is_cand, jnp.zeros_like(is_cand)), 1
+    while reach < len(is_cand):
+        joined = pairs.combine([t[:-reach] for t in tables], [t[reach:] for t in tables])
+        tables = [jnp.append(t[:reach], j) for t, j in zip(tables, joined, strict=True)]
+        reach *= 2
+    return jnp.append(False, tables[0][:-1])
+
+
 def compact_by_sorting(tokens, keep):
     return jnp.where(keep, tokens, PAD_ID)[jnp.argsort(~keep, stable=True)]
 
@@ -37,6 +47,7 @@ ANSWERS = {
     "resolve_skip_mask": [
         skip_by_distance_from_the_start_of_the_run,
         skip_with_the_packages_combine,
+        skip_by_doubling,
     ],
     "compact": [compact_by_sorting],
     "apply_merge": [merge_by_unfolding],

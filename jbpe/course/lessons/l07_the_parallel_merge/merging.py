@@ -11,16 +11,8 @@ from jax import Array, lax
 from jbpe import pairs, plain
 from jbpe.constants import PAD_ID
 from jbpe.course.exercise import Exercise, Inputs, Mistake
-from jbpe.course.lessons.l07_the_parallel_merge.no_loop import STILL_A_LOOP, without_loops
 from jbpe.course.lessons.l07_the_parallel_merge.skipping import by_lax_scan, shift_right
-from jbpe.course.tracing import Jitted
-
-PAD = int(PAD_ID)
-
-
-def padded(tokens: list[int], length: int) -> list[int]:
-    return tokens + [PAD] * (length - len(tokens))
-
+from jbpe.course.lessons.traced import MASK_AS_BOOL, PAD, STILL_A_LOOP, Traced, padded, python_loop
 
 # compact
 
@@ -46,7 +38,7 @@ COMPACT = Exercise(
     name="compact",
     points=2,
     reference=compact,
-    run=Jitted(np.uint32, bool, inspect=without_loops(lambda n: ([1] * n, [1] * n))),
+    run=Traced(np.uint32, bool, sized=lambda n: ([1] * n, [1] * n), loop="refused"),
     jit=True,
     examples=[([5, 6, 7], [k >> 2, k >> 1 & 1, k & 1]) for k in reversed(range(8))],
     cases=lambda rng: ((rng.sample(range(300), 12), rng.choices([0, 1], k=12)) for _ in range(12)),
@@ -67,7 +59,7 @@ COMPACT = Exercise(
         Mistake(
             "dropped tokens still written",
             "Send them past the end, to `len(tokens)`. Any index inside the array, -1 included, "
-            "overwrites something.",
+            "overwrites something. `PAD_ID` will not do either: as an int32 it overflows to -1.",
             lambda tokens, keep: scatter(tokens, jnp.cumsum(keep) - 1),
             lambda tokens, keep: scatter(jnp.where(keep, tokens, PAD_ID), jnp.cumsum(keep) - 1),
             lambda tokens, keep: scatter(tokens, destinations(keep, dropped=-1)),
@@ -85,6 +77,8 @@ COMPACT = Exercise(
         ),
         Mistake("not jit-able", "Scatter instead of selecting.", lambda tokens, keep: tokens[keep]),
         Mistake(STILL_A_LOOP, "`jnp.cumsum` gives all the destinations at once.", compact_by_loop),
+        python_loop("`jnp.cumsum` gives all the destinations, and one scatter moves every token."),
+        MASK_AS_BOOL,
     ],
 )
 
@@ -121,11 +115,22 @@ def merger(
     return answer
 
 
+ONE_SHORT = Mistake(
+    "a mask one cell short",
+    "There are n tokens but n - 1 pairs. Add a `False` to the end of the mask of merges.",
+    lambda tokens, pair_id, *_: jnp.where(tokens[1:] == pair_id, 0, tokens),
+)
+
 APPLY_MERGE = Exercise(
     name="apply_merge",
     points=3,
     reference=apply_merge,
-    run=Jitted(*[np.uint32] * 4, inspect=without_loops(lambda n: ([1] * n, 11, 0, 10))),
+    run=Traced(
+        *[np.uint32] * 4,
+        sized=lambda n: ([1] * n, 11, 0, 10),
+        loop="refused",
+        errors={"shapes for broadcasting": ONE_SHORT},
+    ),
     jit=True,
     may_call=[
         "jbpe.pairs.make_pairs",
@@ -170,6 +175,7 @@ APPLY_MERGE = Exercise(
             "The new id is `vocab_size + merge_id`.",
             merger(new_id=lambda vocab_size, merge_id: merge_id),
             merger(new_id=lambda vocab_size, merge_id: vocab_size),
+            merger(new_id=lambda vocab_size, merge_id: jnp.uint32(256)),
         ),
         Mistake(
             "padding merged",
@@ -189,5 +195,8 @@ APPLY_MERGE = Exercise(
             merger(finish=lambda written, keep: written[keep]),
         ),
         Mistake(STILL_A_LOOP, "Use your parallel `resolve_skip_mask`.", merger(skip=by_lax_scan)),
+        ONE_SHORT,
+        python_loop("Each of the four steps works on whole arrays."),
+        MASK_AS_BOOL,
     ],
 )

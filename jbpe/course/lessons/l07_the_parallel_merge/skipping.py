@@ -13,8 +13,7 @@ from jax import Array, lax
 
 from jbpe import pairs
 from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake
-from jbpe.course.lessons.l07_the_parallel_merge.no_loop import STILL_A_LOOP, without_loops
-from jbpe.course.tracing import Jitted
+from jbpe.course.lessons.traced import MASK_AS_BOOL, STILL_A_LOOP, UNROLLED, Traced, mistake, zeros
 
 Table = tuple[int, int]
 Tables = tuple[Sequence[int], Sequence[int]]
@@ -142,10 +141,14 @@ COMBINE = Exercise(
             lambda first, then: pairs.combine(then, first),
         ),
         Mistake(
+            "choices swapped",
+            "In `jnp.where`, the choice for true comes first, and that is `then[1]`.",
+            lambda first, then: pairs.combine(first, then[::-1]),
+        ),
+        Mistake(
             "not associative",
             "Each entry of `first` chooses `then[1]` where it is true and `then[0]` where it is "
-            "false. In `jnp.where`, the choice for true comes first.",
-            lambda first, then: pairs.combine(first, then[::-1]),
+            "false.",
             lambda first, then: (then[0] & ~first[0], then[1] & ~first[1]),
         ),
         Mistake(
@@ -182,11 +185,29 @@ def by_python_loop(is_cand: Array) -> Array:
     return jnp.stack(flags[:-1])
 
 
+def flipping_only(is_cand: Sequence[int]) -> list[int]:
+    """The skip mask if a position that is no candidate keeps the flag."""
+    return [sum(is_cand[:i]) % 2 for i in range(len(is_cand))]
+
+
+USE_THE_TREE = "Turn each position into a table, and let `lax.associative_scan` join them."
+NOT_TABLES = Mistake(
+    "not a tuple of two arrays",
+    "The scan needs every position's table, as `(entries_0, entries_1)`. Both are arrays as long "
+    "as `is_cand`.",
+    lambda is_cand: lax.associative_scan(pairs.combine, (is_cand, False)),
+)
+
 RESOLVE_SKIP_MASK = Exercise(
     name="resolve_skip_mask",
     points=3,
     reference=skip_mask,
-    run=Jitted(bool, inspect=without_loops(lambda n: ([1] * n,))),
+    run=Traced(
+        bool,
+        sized=zeros,
+        loop="refused",
+        errors={"tuple index out of range": NOT_TABLES, "no attribute 'shape'": NOT_TABLES},
+    ),
     jit=True,
     may_call=["jbpe.pairs.combine"],
     examples=[(list(mask),) for mask in product([0, 1], repeat=4)] + [([1] * 21,)],
@@ -231,12 +252,16 @@ RESOLVE_SKIP_MASK = Exercise(
             "The mask is the flag coming in, whether or not the position is a candidate.",
             lambda is_cand: is_cand & ~scanned(is_cand)[0],
         ),
-        Mistake(
-            STILL_A_LOOP,
-            "Turn each position into a table, and let `lax.associative_scan` join them.",
-            by_lax_scan,
-            by_python_loop,
+        mistake(
+            "the flag never cleared",
+            "A position that is no candidate sends out 0 whatever comes in. So does a candidate "
+            "when 1 comes in. What does that make the second array?",
+            flipping_only,
         ),
+        NOT_TABLES,
+        Mistake(STILL_A_LOOP, USE_THE_TREE, by_lax_scan),
+        Mistake(UNROLLED, USE_THE_TREE, by_python_loop),
+        MASK_AS_BOOL,
         Mistake("not jit-able", "No `if` may look at a flag.", lambda mask: skip_mask(list(mask))),
     ],
 )

@@ -6,8 +6,9 @@ from random import Random
 
 import jax.numpy as jnp
 import numpy as np
+from jax import lax
 
-from jbpe.course.exercise import Exercise, Inputs
+from jbpe.course.exercise import Exercise, Inputs, Mistake
 from jbpe.course.lessons.l08_one_jitted_tokenizer.slots import (
     BLOCKS,
     COLUMNS,
@@ -47,11 +48,22 @@ def lengths_in_one_pass(a_arr: Ids, b_arr: Ids, id_arr: Ids) -> Ids:
     return [(a < 256) + (b < 256) if i else 0 for a, b, i in zip(a_arr, b_arr, id_arr, strict=True)]
 
 
+NUMBER_INDEXED = Mistake(
+    "a single number used as an array",
+    "Are the body's arguments in order? The counter comes first, and the carry second.",
+    lambda a_arr, *_: lax.fori_loop(0, 2, lambda carry, k: carry[k], a_arr),
+)
+
 TOKEN_LENGTHS = Exercise(
     name="token_lengths",
     points=2,
     reference=token_lengths,
-    run=Traced(*COLUMNS, sized=unused_slots, sizes=(FEW_SLOTS, MANY_SLOTS)),
+    run=Traced(
+        *COLUMNS,
+        sized=unused_slots,
+        sizes=(FEW_SLOTS, MANY_SLOTS),
+        errors={"Too many indices": NUMBER_INDEXED},
+    ),
     jit=True,
     examples=[([97, 256], [110, 256], [256, 257]), ([104, 0], [111, 0], [256, 0])],
     cases=lambda rng: (train_bpe(tokens, MANY_SLOTS)[1:4] for tokens in byte_arrays(rng)),
@@ -89,6 +101,7 @@ TOKEN_LENGTHS = Exercise(
         PYTHON_IF,
         MASK_AS_BOOL,
         CARRY_CHANGES,
+        NUMBER_INDEXED,
         unrolled(lambda a_arr, b_arr, id_arr: reduce(jnp.add, a_arr)),
     ],
 )

@@ -4,6 +4,9 @@ from collections.abc import Iterator
 from random import Random
 from typing import Any
 
+import jax
+import jax.numpy as jnp
+
 from jbpe import data, plain
 from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Target
 from jbpe.course.lessons.l08_one_jitted_tokenizer.slots import BLOCKS, MANY_SLOTS, MANY_TOKENS
@@ -11,6 +14,7 @@ from jbpe.course.lessons.traced import (
     PAD,
     Ids,
     Untraced,
+    explaining,
     mistake,
     padded,
 )
@@ -18,13 +22,19 @@ from jbpe.course.tracing import LOOPS, Jitted
 
 THRESHOLD_MERGES = 30
 NOT_COMPILED = "no compiled loop"
+NOT_STATIC = Mistake(
+    "a shape that is not static",
+    'The number of slots is a shape. Pass `static_argnames="num_merges"` when you jit `train_bpe`.',
+    lambda training_text, new_text, num_merges: jax.jit(lambda n: jnp.zeros(n))(num_merges),
+)
 
 
 def run_with_jax(answer: Any, training_text: str, new_text: str, num_merges: int) -> Any:
     """Call the answer as it is, then trace it to see that JAX did the work."""
     if isinstance(answer, Untraced):
         return answer.function(training_text, new_text, num_merges)
-    ids = answer(training_text, new_text, num_merges)
+    with explaining({"concrete values of integer type": NOT_STATIC}):
+        ids = answer(training_text, new_text, num_merges)
     if ids is None or num_merges == THRESHOLD_MERGES:
         return ids
     try:
@@ -107,6 +117,7 @@ TOKENIZE = Exercise(
             "Replay the merges on `new_text`.",
             lambda training_text, new_text, n: tokenize(training_text, training_text, n),
         ),
+        NOT_STATIC,
         Mistake(
             NOT_COMPILED,
             "This threshold is for your jitted tokenizer. Call `train_bpe` and `bpe_encode_raw`.",

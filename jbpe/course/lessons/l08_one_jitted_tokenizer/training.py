@@ -66,6 +66,14 @@ TABLE_AS_PAIR = Mistake(
     step_with_table_row,
 )
 
+BRANCHES_DIFFER = Mistake(
+    "branches that differ",
+    "Both functions of a `lax.cond` must return the same shapes and dtypes. A plain `0` is an "
+    "int32, and `jnp.uint32(0)` matches an id.",
+    lambda tokens, _: lax.cond(tokens[0] > 0, lambda: tokens[0], lambda: 0),
+)
+COND_ERRORS = {"cond branches must have": BRANCHES_DIFFER}
+
 TRAIN_STEP = Exercise(
     name="train_step",
     points=3,
@@ -75,7 +83,7 @@ TRAIN_STEP = Exercise(
         np.uint32,
         sized=lambda n: ([0] * n, 256),
         sizes=(18, MANY_TOKENS),
-        errors={"(expected 2, got 1)": TABLE_AS_PAIR},
+        errors={"(expected 2, got 1)": TABLE_AS_PAIR, **COND_ERRORS},
     ),
     jit=True,
     may_call=BLOCKS,
@@ -123,6 +131,7 @@ TRAIN_STEP = Exercise(
             step_numbered(lambda vocab_size: vocab_size * 2),
         ),
         TABLE_AS_PAIR,
+        BRANCHES_DIFFER,
         PYTHON_IF,
         MASK_AS_BOOL,
     ],
@@ -155,7 +164,13 @@ TRAIN_BPE = Exercise(
     name="train_bpe",
     points=4,
     reference=train_bpe,
-    run=Traced(np.uint32, STATIC, sized=lambda n: (small([]), n), sizes=(FEW_SLOTS, FEW_SLOTS + 1)),
+    run=Traced(
+        np.uint32,
+        STATIC,
+        sized=lambda n: (small([]), n),
+        sizes=(FEW_SLOTS, FEW_SLOTS + 1),
+        errors=COND_ERRORS,
+    ),
     jit=True,
     may_call=BLOCKS,
     examples=[(small(text), FEW_SLOTS) for text in (b"hoho", b"aaaaa", b"abcde", b"a")],
@@ -204,6 +219,7 @@ TRAIN_BPE = Exercise(
         PYTHON_IF,
         MASK_AS_BOOL,
         CARRY_CHANGES,
+        BRANCHES_DIFFER,
         unrolled(lambda tokens, num_merges: reduce(jnp.add, range(num_merges), tokens)),
     ],
 )
