@@ -1,7 +1,7 @@
 """Counting less: each distinct chunk once, and then only what a merge changes."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import pairwise
 from random import Random
 
@@ -81,6 +81,11 @@ COUNT_DISTINCT = Exercise(
             lambda chunks: with_counts(Counter(tuple(map(ord, chunk)) for chunk in chunks)),
             lambda chunks: with_counts(Counter(map(tuple, chunks))),
         ),
+        Mistake(
+            "bytes as keys",
+            "Nearly there. Each key of `weights` must be a tuple of ids: `tuple(chunk.encode())`.",
+            lambda chunks: (Counter(map(str.encode, chunks)), with_counts(weights_of(chunks))[1]),
+        ),
     ],
 )
 
@@ -121,6 +126,16 @@ def subtract_at_each_candidate(
             before, after = tokens[max(i - 1, 0) : i], tokens[i + 2 : i + 3]
             changed = shifted(changed, [*before, *pair, *after], [*before, new, *after], weight)
     return without_zeros(changed)
+
+
+def weighted_apart(taken: int | None, added: int | None) -> Callable[..., Counts]:
+    """An answer that takes away, or adds, a fixed number in place of the weight."""
+
+    def answer(counts: Counts, tokens: list[int], weight: int, pair: Pair, new: int) -> Counts:
+        fewer = shifted(counts, tokens, [], taken or weight)
+        return without_zeros(shifted(fewer, [], merge(tokens, pair, new), added or weight))
+
+    return answer
 
 
 def update_in_place(counts: Counts, tokens: list[int], weight: int, pair: Pair, new: int) -> Counts:
@@ -184,8 +199,10 @@ UPDATE_COUNTS = Exercise(
         ),
         Mistake(
             "weight ignored",
-            "The chunk stands for `weight` copies, so each change is that large.",
-            lambda counts, tokens, weight, pair, new: update_counts(counts, tokens, 1, pair, new),
+            "The chunk stands for `weight` copies, so take away that many, and add that many.",
+            weighted_apart(1, 1),
+            weighted_apart(1, None),
+            weighted_apart(None, 1),
         ),
         Mistake(
             "zeros kept",

@@ -88,6 +88,12 @@ LEVELS = Exercise(
             lambda merges: levels(merges, highest=lambda waits: waits[-1]),
         ),
         Mistake(
+            "the waits counted",
+            "A merge that waits for three merges of level 1 has level 2. What matters is their "
+            "highest level, and not how many they are.",
+            lambda merges: levels(merges, highest=lambda waits: len(waits) - 1),
+        ),
+        Mistake(
             "levels counted from 0",
             "A merge that waits for nothing has level 1.",
             lambda merges: [level - 1 for level in levels(merges)],

@@ -7,6 +7,7 @@ from random import Random
 from jbpe import plain
 from jbpe.constants import BASE_VOCAB
 from jbpe.course.exercise import Exercise, Inputs, Mistake
+from jbpe.split import split
 
 Documents = list[str]
 Curve = dict[int, float]
@@ -74,6 +75,12 @@ HOLD_OUT = Exercise(
             lambda documents, n: (documents[:-n], without(documents[-n:], documents[:-n])),
         ),
         Mistake(
+            "the wrong documents held out",
+            "The last `n` are `documents[-n:]`, with a minus sign.",
+            lambda documents, n: (without(documents[n:], documents[:n]), documents[:n]),
+            lambda documents, n: (without(documents[:n], documents[n:]), documents[n:]),
+        ),
+        Mistake(
             "the two lists swapped",
             "Return the training documents first, and the held-out ones second.",
             lambda documents, n: hold_out(documents, n)[::-1],
@@ -100,6 +107,13 @@ def evaluate(
     return len(plain.encode(held_out, merges)) / sum(map(length, held_out))
 
 
+def evaluate_with(pattern: str) -> Callable[[Documents, Documents, int], float]:
+    def chunks(documents: Documents) -> Documents:
+        return [chunk for document in documents for chunk in split(document, pattern)]
+
+    return lambda training, held_out, size: evaluate(chunks(training), chunks(held_out), size)
+
+
 def corpora(rng: Random) -> Iterator[Inputs]:
     for _ in range(10):
         words = ["".join(rng.choices("abné ", k=rng.randint(2, 4))) for _ in range(6)]
@@ -120,6 +134,7 @@ EVALUATE = Exercise(
         (["abab"], ["abab", "c"], 257),
         (["abab"], ["a", "b"], 257),
         (["a", "b", "a", "b"], ["ab"], 257),
+        (["a.a."], ["a."], 257),
     ],
     cases=corpora,
     why="Only held-out text says how the tokenizer will do in use. Adding up before dividing gives "
@@ -165,6 +180,13 @@ EVALUATE = Exercise(
             ),
         ),
         Mistake(
+            "a pattern used",
+            "Train with no pattern here, as `BPETokenizer()` does. The lesson's `trained` uses "
+            "GPT-2's unless you pass `None`.",
+            evaluate_with("gpt2"),
+            evaluate_with("gpt4"),
+        ),
+        Mistake(
             "characters confused with bytes",
             "Divide by `len(document)`, which counts characters.",
             lambda training, held_out, size: evaluate(
@@ -189,6 +211,11 @@ def sizes_up_to(curve: Curve, limit: float) -> list[int]:
 
 def good_enough(curve: Curve, slack: float) -> list[int]:
     return sizes_up_to(curve, min(curve.values()) * (1 + slack))
+
+
+def below_the_limit(curve: Curve, slack: float) -> int | None:
+    limit = min(curve.values()) * (1 + slack)
+    return min((size for size, score in curve.items() if score < limit), default=None)
 
 
 def first_small_step(curve: Curve, slack: float) -> int:
@@ -238,6 +265,16 @@ CHOOSE_SIZE = Exercise(
             "slack added, not multiplied",
             "The slack is a share of the best score: 0.1 on 0.4 allows 0.44, and not 0.5.",
             lambda curve, slack: min(sizes_up_to(curve, min(curve.values()) + slack)),
+        ),
+        Mistake(
+            "the highest score taken for the best",
+            "Fewer tokens per character is better, so the best score is the `min`.",
+            lambda curve, slack: min(curve),
+        ),
+        Mistake(
+            "a score on the limit refused",
+            '"At most" includes the limit itself, so compare with `<=`.',
+            below_the_limit,
         ),
         Mistake(
             "sizes taken to be in order",
