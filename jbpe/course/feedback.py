@@ -89,10 +89,14 @@ def feedback(verdict: Verdict) -> Note:
     if mistake := verdict.mistake:
         note.parts.append(f"This looks like a known mistake: **{mistake.name}**. {mistake.advice}")
     note.parts.append(verdict.message)
-    if verdict.inputs:
+    on_target = exercise.target is not None and verdict.inputs == exercise.target.inputs()
+    if verdict.inputs and not on_target:  # a target's input is whole files, which the task names
         arguments = ", ".join(_shorten(repr(item)) for item in verdict.inputs)
         note.parts.append(("Input", Code(arguments.replace(str(PAD_ID), "PAD"))))
-    note.parts += _comparison(verdict) if outcome.kind == "returned" else _failure(verdict)
+    if outcome.kind != "returned":
+        note.parts += _failure(verdict)
+    elif not on_target:
+        note.parts += _comparison(verdict)
     if outcome.printed.strip():
         note.parts.append(("You printed", Code(outcome.printed.rstrip())))
     return note
@@ -118,8 +122,6 @@ def _comparison(verdict: Verdict) -> list[Any]:
     yours = ("Yours", _shown(verdict.outcome.spelled, actual))
     if exercise.is_value:  # showing the reference would give the answer away
         return [yours]
-    if exercise.target and verdict.inputs == exercise.target.inputs():
-        return []
     output = builtin(reference_output(exercise, verdict.inputs))
     right = plain(output)
     if verdict.message and min(len(repr(output)), len(verdict.outcome.spelled)) > MOST_CHARACTERS:
