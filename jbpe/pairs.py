@@ -81,7 +81,7 @@ def best_pair(pair_ids: ArrayLike) -> tuple[Array, Array]:
             jnp.where(wins, run, best_count),
         ), None
 
-    nothing = (jnp.uint32(PAD_ID), jnp.int32(0))
+    nothing: tuple[Array, ...] = (jnp.uint32(PAD_ID), jnp.int32(0))
     (_, _, best, count), _ = lax.scan(step, nothing + nothing, jnp.sort(as_ids(pair_ids)))
     return best, count
 
