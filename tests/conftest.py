@@ -1,4 +1,5 @@
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -22,3 +23,14 @@ def shared():
     if not folder:
         pytest.skip("JBPE_TEST_DATA is not set, so the public corpora and fixtures are absent")
     return Path(folder)
+
+
+@pytest.fixture
+def ascii_locale():
+    """An environment in which Python's default encoding is ASCII.
+
+    JAX cannot be imported from a path that is not valid in that encoding, so there Python keeps
+    the UTF-8 mode that it chooses by itself under `LC_ALL=C`.
+    """
+    utf8_mode = "0" if sys.prefix.isascii() else "1"
+    return os.environ | {"LC_ALL": "C", "PYTHONUTF8": utf8_mode, "PYTHONCOERCECLOCALE": "0"}

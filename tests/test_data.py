@@ -128,13 +128,14 @@ def test_python_docs_are_the_reference_text():
     assert 'The "while" statement' in docs
 
 
-def test_texts_load_in_an_ascii_locale_without_jax_or_pooch():
+def test_texts_load_in_an_ascii_locale_without_jax_or_pooch(ascii_locale):
     code = (
         "import sys; from jbpe import data;"
         "print(ascii(data.languages()['Greek'][0]), {'jax', 'pooch'} & set(sys.modules))"
     )
-    env = os.environ | {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    output = subprocess.check_output([sys.executable, "-c", code], env=env, encoding="ascii")
+    output = subprocess.check_output(
+        [sys.executable, "-c", code], env=ascii_locale, encoding="ascii"
+    )
     assert output.strip() == r"'\u0397' set()"
 
 

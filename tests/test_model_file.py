@@ -1,5 +1,4 @@
 import dataclasses
-import os
 import subprocess
 import sys
 
@@ -109,7 +108,7 @@ def test_an_inconsistent_file_is_refused(path, changes, cause):
     assert cause in refusal(path)
 
 
-def test_the_locale_changes_nothing(path):
+def test_the_locale_changes_nothing(path, ascii_locale):
     code = r"""if True:
         import sys
         from jbpe import BPETokenizer
@@ -117,9 +116,6 @@ def test_the_locale_changes_nothing(path):
         tok.save(sys.argv[1])
         print(ascii(tok.decode([2, 3])))
     """
-    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
-    output = subprocess.check_output(
-        [sys.executable, "-c", code, path], env=os.environ | ascii_only
-    )
+    output = subprocess.check_output([sys.executable, "-c", code, path], env=ascii_locale)
     assert output.strip() == rb"'<\u4e16>hi!'"
     assert read_model(path).pattern == MODEL.pattern

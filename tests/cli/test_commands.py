@@ -162,8 +162,7 @@ def test_a_terminal_shows_progress(capsys, monkeypatch):
     assert "Encoding" in capsys.readouterr().err
 
 
-def test_an_ascii_locale_gives_the_same_bytes_and_no_warning(jbpe):
-    ascii_only = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+def test_an_ascii_locale_gives_the_same_bytes_and_no_warning(jbpe, ascii_locale):
     ids = jbpe("encode text.txt model.npz")
     for command, given, expected in [
         ("encode", TEXT.encode(), ids),
@@ -173,7 +172,7 @@ def test_an_ascii_locale_gives_the_same_bytes_and_no_warning(jbpe):
             [*JBPE, command, "-", "model.npz"],
             input=given,
             capture_output=True,
-            env=os.environ | ascii_only,
+            env=ascii_locale,
         )
         assert (done.returncode, done.stdout, done.stderr) == (0, expected, b"")
 

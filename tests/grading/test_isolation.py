@@ -106,14 +106,16 @@ def test_a_failure_of_the_grader_is_not_a_zero(run, tmp_path, monkeypatch):
 
 @posix
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
-def test_an_interrupted_run_keeps_what_is_finished_and_leaves_nothing(how, tmp_path):
+def test_an_interrupted_run_keeps_what_is_finished_and_leaves_nothing(how, tmp_path, request):
     token, out = uuid.uuid4().hex, tmp_path / "out"
     slow = notebook(solved(leaves_a_child(token), "import time; time.sleep(600)"))
     folder = lay_out(tmp_path / "in", {"ada.ipynb": SOLUTION, "bo.ipynb": slow})
+    # A child inherits an ignored SIGINT, as in a background job, but resets a handled one.
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
     with subprocess.Popen(
         command("grade", folder, "--out", out, "--jobs", 1, "--no-sandbox"),
         env=os.environ | {"TMPDIR": str(tmp_path)},
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         stdout=subprocess.PIPE,
         encoding="utf-8",
     ) as grading:
