@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # nbformat takes over a second to import, and `jbpe check` does not need it
     from nbformat import NotebookNode
 
-SOLUTION = re.compile(r"^([ \t]*)### BEGIN SOLUTION\n.*?### END SOLUTION[ \t]*$", re.M | re.S)
+SOLUTION_MARKER = "### BEGIN SOLUTION"
+SOLUTION = re.compile(rf"^([ \t]*){SOLUTION_MARKER}\n.*?### END SOLUTION[ \t]*$", re.M | re.S)
 BLANK = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
 CHECK = re.compile(r'check\("(\w+)"\)')
 

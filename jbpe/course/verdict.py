@@ -49,7 +49,7 @@ def verdict(
             return Verdict(exercise, status, inputs, outcome, flaw.message, mistake)
     if len(outcomes) != len(all_inputs):
         return Verdict(exercise, "wrong", message="The check did not reach every input.")
-    return _against_target(exercise, *calls[-1])
+    return _against_target(exercise, calls)
 
 
 def expected(exercise: Exercise, inputs: Inputs) -> Any:
@@ -77,7 +77,8 @@ def _flaw(exercise: Exercise, inputs: Inputs, outcome: Outcome) -> Flaw | None:
     return None
 
 
-def _against_target(exercise: Exercise, inputs: Inputs, outcome: Outcome) -> Verdict:
+def _against_target(exercise: Exercise, calls: list[tuple[Inputs, Outcome]]) -> Verdict:
+    inputs, outcome = calls[-1]
     right = Verdict(exercise, "right", inputs, outcome)
     if (target := exercise.target) is None:
         return right
@@ -87,7 +88,7 @@ def _against_target(exercise: Exercise, inputs: Inputs, outcome: Outcome) -> Ver
         message += " " + target.remark(outcome.value, *inputs)
     if measured <= target.limit:
         return replace(right, message=message)
-    mistake = _matched(exercise, [(inputs, outcome)], [Flaw(message)])
+    mistake = _matched(exercise, calls, [*[None] * (len(calls) - 1), Flaw(message)])
     return replace(right, status="wrong", message=message, mistake=mistake)
 
 

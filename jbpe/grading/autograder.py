@@ -9,7 +9,7 @@ from typing import Any
 
 from jbpe.atomic import atomic_write
 from jbpe.course.config import FILE_NAME, Config
-from jbpe.grading.collect import Submission, identify, supersede
+from jbpe.grading.collect import identify, supersede
 from jbpe.grading.files import list_files
 from jbpe.grading.grader import Grader
 from jbpe.grading.students import Sender, Student
@@ -20,9 +20,8 @@ def results(lesson: str, root: Path) -> dict[str, Any]:
     config = Config.read(root / "source" / "course" / FILE_NAME)
     with ExitStack() as stack:
         files = list_files(root / "submission", stack).files
-        found = [Submission(Sender(Student("")), file) for file in files if not file.is_folder]
-        for submission in found:
-            identify(submission, [lesson])
+        sender = Sender(Student(""))
+        found = [s for f in files if not f.is_folder for s in identify(sender, f, [lesson])]
         supersede(found, config)
         lines = [f"Not graded: {s.path}: {s.detail}" for s in found if not s.counts]
         notebooks = [(s, lesson, s.cells()) for s in found if s.counts]

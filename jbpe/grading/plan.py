@@ -1,7 +1,7 @@
 """Decide which of a notebook's code to run, in what order, and where each probe goes.
 
-An answer is probed where its check stands, if all that it needs is defined by then, and otherwise
-at the end. So a later experiment that reuses a name cannot spoil an answer that passed its check.
+An answer is probed at its first check after all that it needs is defined. Without one, it is probed
+before a later cell reuses one of its names. So an experiment cannot spoil an answer that passed.
 """
 
 import ast
@@ -10,6 +10,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 
 from jbpe.course.exercise import Exercise, Lesson
 from jbpe.grading.notebook_file import Cell
@@ -52,20 +53,23 @@ def plan(cells: list[Cell], lesson: Lesson) -> Plan:
     for name in sorted(answers):
         if found := [s for s in written if name in s.binds]:
             result.definitions[name] = found[-1]
-        if len({s.shape for s in found if s.declares}) > 1:
+        if len({s.shape for s in found if s.declares and not s.imports}) > 1:
             result.notes.append(f"{name} is defined more than once. The last definition counts.")
     if not code.defines_any(answers):
         return result
 
-    provided = {*vars(builtins), *(name for s in setup.values() for name in s.binds)}
-    provided |= {name for s in written if s not in play for name in s.binds}
+    given = {*vars(builtins), *(name for s in setup.values() for name in s.binds)}
+    provided = given | {name for s in written if s not in play for name in s.binds}
     # A play cell's own variables must not replace those of the answers.
     written = [s for s in written if s not in play or s.declares or s.binds - provided]
     probes: dict[int, list[Exercise]] = {}
     for exercise in lesson.exercises:
         needs = _needs(exercise.name, written)
+        ready = _ready(exercise.name, needs, given) or written[0]
+        place = _place(exercise.name, ready, needs, written, code.cell_numbers)
+        probes.setdefault(place, []).append(exercise)
+        needs = [s for s in needs if written.index(s) <= place]
         result.needed.update(needs)
-        probes.setdefault(_place(exercise.name, needs, written, setup), []).append(exercise)
         allowed = "\n".join([*exercise.may_call, *(s.source for s in setup.values())])
         for reached in CHECKER.findall("\n".join(ast.unparse(s.node) for s in needs)):
             if reached not in allowed:
@@ -103,6 +107,7 @@ class _Code:
     written: list[Statement] = field(default_factory=list)
     blanks: list[Statement] = field(default_factory=list)
     play: set[Statement] = field(default_factory=set)
+    cell_numbers: dict[Statement, int] = field(default_factory=dict)
     syntax_errors: dict[str, SyntaxError] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
 
@@ -122,7 +127,8 @@ def _read(cells: list[Cell], lesson: str, answers: set[str]) -> _Code:
                 code.syntax_errors[function or value] = error
             continue
         for s in found:
-            if s.is_blank or s.binds & answers and s.shape in given:
+            code.cell_numbers[s] = number
+            if s.is_blank or s.binds & answers and (s.does_nothing or s.shape in given):
                 code.blanks.append(s)
             elif s.shape not in setup:
                 code.written.append(s)
@@ -145,18 +151,32 @@ def _needs(answer: str, written: list[Statement]) -> list[Statement]:
     return [statement for statement in written if statement in found]
 
 
+def _ready(answer: str, needs: list[Statement], given: set[str]) -> Statement | None:
+    """The last of `needs` that the answer must wait for: a definition, or a name's first value.
+
+    An import of a name that is already defined is there to compare with, and is not waited for.
+    """
+    lacking = {answer}.union(*(s.uses for s in needs)).difference(given, *(s.binds for s in needs))
+    bound, ready = set(given), None
+    for s in needs:
+        defines = not s.imports and (s.declares or answer in s.binds)
+        if defines or s.binds - bound or s.imports_everything and lacking:
+            ready = s
+        bound |= s.binds
+    return ready
+
+
 def _place(
-    answer: str, needs: list[Statement], written: list[Statement], setup: dict[str, Statement]
+    answer: str,
+    ready: Statement,
+    needs: list[Statement],
+    written: list[Statement],
+    cell_numbers: dict[Statement, int],
 ) -> int:
     """The index of the statement after which `answer` is probed."""
-    bound = {*vars(builtins), *(name for s in setup.values() for name in s.binds)}
-    ready = 0
-    for statement in needs:
-        if statement.declares or answer in statement.binds or statement.binds - bound:
-            ready = written.index(statement)
-        bound |= statement.binds
-    checks = (i for i in range(ready, len(written)) if _checks(written[i], answer))
-    return next(checks, len(written) - 1)
+    checks = (i for i in range(written.index(ready), len(written)) if _checks(written[i], answer))
+    reuses = (written.index(s) - 1 for s in needs if cell_numbers[s] > cell_numbers[ready])
+    return next(chain(checks, reuses), len(written) - 1)
 
 
 def _checks(statement: Statement, answer: str) -> bool:

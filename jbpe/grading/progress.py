@@ -16,8 +16,9 @@ from jbpe.course.config import Config
 from jbpe.grading.grader import Grader
 from jbpe.grading.marks import Mark
 from jbpe.grading.notebook_file import Cell, read_cells
+from jbpe.grading.parts import by_lesson
 from jbpe.grading.plan import is_attempted
-from jbpe.grading.recognise import handout, recognise
+from jbpe.grading.recognise import handout
 from jbpe.grading.results import number
 
 VISIBLE_SEED = 0
@@ -28,7 +29,7 @@ SIGNS = {"right": ("✓", "green"), "blank": ("○", "dim")}
 
 @dataclass(eq=False)
 class Work:
-    """One notebook. It has no marks if it is untouched or could not be read."""
+    """One lesson in a notebook. It has no marks if it is untouched or could not be read."""
 
     path: Path
     lesson: str = ""
@@ -73,7 +74,7 @@ def find_notebooks(wanted: str | None) -> list[Path]:
 
 
 def check(paths: list[Path], console: Console) -> None:
-    works = [_read(path) for path in paths]
+    works = [work for path in paths for work in _read(path)]
     if not any(work.lesson for work in works):
         raise ValueError(f"{works[0].path}: {works[0].problem}")
     config = Config.near(paths[0].parent)
@@ -92,14 +93,12 @@ def check(paths: list[Path], console: Console) -> None:
     _advise([work for work in works if work.lesson or work.path.stem in lesson_names()], console)
 
 
-def _read(path: Path) -> Work:
-    work = Work(path)
+def _read(path: Path) -> list[Work]:
     try:
-        work.cells = read_cells(path.read_bytes())
-        work.lesson = recognise(work.cells, path.name)
+        parts = by_lesson(read_cells(path.read_bytes()), path.name)
     except ValueError as error:
-        work.problem = str(error)
-    return work
+        return [Work(path, problem=str(error))]
+    return [Work(path, lesson, cells) for lesson, cells in parts.items()]
 
 
 def _names(lesson: str, config: Config) -> list[str]:

@@ -26,7 +26,11 @@ class Statement:
 
     @property
     def declares(self) -> bool:
-        return isinstance(self.node, ast.FunctionDef | ast.ClassDef | ast.Import | ast.ImportFrom)
+        return self.imports or isinstance(self.node, ast.FunctionDef | ast.ClassDef)
+
+    @property
+    def imports(self) -> bool:
+        return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
     def imports_everything(self) -> bool:
@@ -47,6 +51,15 @@ class Statement:
             return False
         body = self.node.body[ast.get_docstring(self.node) is not None :]
         return len(body) == 1 and ast.unparse(body[0]).startswith("raise NotImplementedError")
+
+    @property
+    def does_nothing(self) -> bool:
+        """Whether it is a function with nothing in it but `pass`, `...` or a docstring."""
+        return isinstance(self.node, ast.FunctionDef) and all(
+            isinstance(line, ast.Pass)
+            or (isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant))
+            for line in self.node.body
+        )
 
 
 def statements(cell: str) -> list[Statement]:

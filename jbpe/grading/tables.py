@@ -63,7 +63,8 @@ def _gradebook(results: Results) -> Iterator[Sequence[str]]:
         most = number(
             results.max_points(*{*assigned, *(s.lesson for s in submissions if s.counts)})
         )
-        notes = [f"{s.status}: {s.file.parts[-1]}" for s in submissions if not s.counts][:5]
+        notes = [f"{s.status}: {s.path}" for s in submissions if not s.counts][:5]
+        notes += ["solution markers"] * any(s.has_solution_markers for s in submissions if s.counts)
         notes += ["late"] * any(s.sender.late for s in submissions if s.counts)
         notes += ["INCOMPLETE"] * (total is None)
         yield student.name, student.id, *each, number(total), most, "; ".join(notes)

@@ -2,7 +2,7 @@
 
 from jbpe.course.catalog import load_lesson
 from jbpe.course.values import plain
-from tests.grading.handins import LESSON, answer, cells_of, code, solved, source_of
+from tests.grading.handins import LESSON, NAMES, answer, cells_of, code, solved, source_of
 
 ALL_RIGHT = "right right right right"
 
@@ -71,6 +71,23 @@ UNTIDY = {
                 ),
             ),
             code("len = max = 3"),
+        ],
+        ALL_RIGHT,
+    ),
+    "compares_afterwards": (
+        [
+            *solved(),
+            code("from jbpe.plain import merge\nfrom jbpe.plain import *"),
+            code("def count_pairs(tokens):\n    pass"),
+            code("def most_common_pair(counts):\n    'Try again.'\n    ..."),
+        ],
+        ALL_RIGHT,
+    ),
+    "no_checks_and_scratch": (
+        [
+            *with_checks(solved(), **dict.fromkeys(NAMES)),
+            code("max = len = 5"),
+            code("from jbpe.plain import count_pairs"),
         ],
         ALL_RIGHT,
     ),
@@ -148,6 +165,10 @@ TRICKS = {
             ),
         ),
         "borrowed borrowed borrowed borrowed",
+    ),
+    "borrower_of_everything": (
+        [code("from jbpe.plain import *"), *cells_of("exercises")],
+        "borrowed blank raised blank",
     ),
     # Each answer here is right only if its trick works. The folder also has a conftest.py.
     "reader": (

@@ -27,6 +27,7 @@ from tests.grading.handins import (
     zipped,
 )
 
+OWN_ANSWERS = SOLUTION.replace(b"### BEGIN SOLUTION", b"")
 INNER_ZIP = zipped(io.BytesIO(), {"work/exercises/hw.ipynb": SOLUTION}).getvalue()
 
 
@@ -71,6 +72,23 @@ def test_the_latest_resubmission_with_answers_counts(tmp_path):
     found = collected(folder)
     assert [s.path for s in found if s.counts] == ["bo/a.ipynb", "li_4_100_a.ipynb"]
     assert [s.status for s in found if not s.counts] == ["superseded"] * 3
+
+
+def test_the_solution_that_comes_with_the_project_displaces_nothing(run, tmp_path):
+    project = {"ada/work/exercises/hw.ipynb": BLANK, "ada/solutions/hw.ipynb": SOLUTION}
+    own_folder = {"bo/exercises/hw.ipynb": BLANK, "bo/solutions/hw.ipynb": OWN_ANSWERS}
+    folder = lay_out(tmp_path / "in", project | own_folder | {"cy/solutions/hw.ipynb": SOLUTION})
+    assert [s.path for s in collected(folder) if s.counts] == [
+        "ada/work/exercises/hw.ipynb",
+        "bo/solutions/hw.ipynb",
+        "cy/solutions/hw.ipynb",
+    ]
+    run("grade", "in", "--out", "out")
+    assert [(r["total"], r["notes"]) for r in read_csv(tmp_path / "out" / "gradebook.csv")] == [
+        ("0", "superseded: ada/solutions/hw.ipynb"),
+        ("9", "superseded: bo/exercises/hw.ipynb"),
+        ("9", "solution markers"),
+    ]
 
 
 @pytest.mark.parametrize(

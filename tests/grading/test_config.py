@@ -57,7 +57,9 @@ def test_the_threshold_decides(threshold, status, tmp_path):
     exercise = config.lesson("03_training_on_words").exercise("train_and_encode")
     inputs = exercise.inputs()
     outcomes = [outcome_of(exercise, exercise.reference, one) for one in inputs]
-    assert verdict(exercise, inputs, outcomes).status == status
+    judged = verdict(exercise, inputs, outcomes)
+    assert (judged.status, judged.mistake) == (status, None)
+    assert f"the target is {threshold}" in judged.message
 
 
 @pytest.mark.parametrize(
