@@ -32,7 +32,7 @@ JAX_ERRORS = {
     ),
     "NonConcreteBooleanIndexError": (
         "The length of `array[mask]` depends on the values in the mask, and jit must know every "
-        "length in advance. Keep the length, and fill the gaps with `jnp.where`."
+        "length in advance. The result has to keep its length, with padding in the spare places."
     ),
     "UnexpectedTracerError": (
         "A placeholder from inside jit or a scan was stored outside it. Return it, or pass it on "

@@ -103,6 +103,7 @@ def merger(
     skip: Callable[[Array], Array] = pairs.resolve_skip_mask,
     new_id: Callable[[Array, Array], Array] = jnp.add,
     fold: Callable[[Array, Array], Array] = pairs.encode_pair_id,
+    gone: Callable[[Array], Array] = shift_right,
     finish: Callable[[Array, Array], Array] = pairs.compact,
 ) -> Callable[..., Array]:
     """A right answer, but for the steps that are swapped for wrong ones."""
@@ -110,7 +111,7 @@ def merger(
     def answer(tokens: Array, pair_id: Array, merge_id: Array, vocab_size: Array) -> Array:
         is_cand = fold(pairs.make_pairs(tokens), vocab_size) == pair_id
         merges = jnp.append(is_cand & ~skip(is_cand), False)
-        return finish(jnp.where(merges, new_id(vocab_size, merge_id), tokens), ~shift_right(merges))
+        return finish(jnp.where(merges, new_id(vocab_size, merge_id), tokens), ~gone(merges))
 
     return answer
 
@@ -153,7 +154,8 @@ APPLY_MERGE = Exercise(
     why="Compare, scan, write, compact: four array steps of fixed shape, and no loop. This is the "
     "merger at the heart of the package.",
     hints=[
-        "Which positions merge, given the candidates and the skip mask? Which tokens disappear?",
+        "Fold every pair, and compare with `pair_id`: those are the candidates. Which of them "
+        "merge, given the skip mask? Which tokens disappear?",
         "There are n tokens but n - 1 pairs. Add a `False` to the end of the mask of merges, and "
         "it lines up with the tokens that receive the new id.",
         "With that longer mask: write `jnp.where(merges, vocab_size + merge_id, tokens)`, and "
@@ -176,6 +178,14 @@ APPLY_MERGE = Exercise(
             merger(new_id=lambda vocab_size, merge_id: merge_id),
             merger(new_id=lambda vocab_size, merge_id: vocab_size),
             merger(new_id=lambda vocab_size, merge_id: jnp.uint32(256)),
+            merger(new_id=lambda vocab_size, merge_id: 256 + merge_id),
+        ),
+        Mistake(
+            "the wrong token removed",
+            "The token that goes is the one to the right of each merge. Shift the mask of merges "
+            "after you have made it as long as the tokens, so that the last token can go too.",
+            merger(gone=lambda merges: merges),
+            merger(gone=lambda merges: shift_right(merges).at[-1].set(False)),
         ),
         Mistake(
             "padding merged",

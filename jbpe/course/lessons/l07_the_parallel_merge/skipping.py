@@ -83,8 +83,8 @@ BREAKING_TEXT = Exercise(
 # combine
 
 
-def compose_all(first: Tables, then: Tables) -> list[list[int]]:
-    return [[then[flag][i] for i, flag in enumerate(flags)] for flags in first]
+def compose_all(first: Tables, then: Tables) -> tuple[list[bool], ...]:
+    return tuple([bool(then[flag][i]) for i, flag in enumerate(flags)] for flags in first)
 
 
 def run_combine(answer: Callable[..., Any], first: Tables, then: Tables) -> Any:
@@ -105,7 +105,7 @@ def run_combine(answer: Callable[..., Any], first: Tables, then: Tables) -> Any:
                 a, b, c = NAMES[f], NAMES[g], NAMES[h]
                 raise Flaw(
                     f"This input should give `{compose_all(first, then)}`, and yours gives "
-                    f"`{np.array(output, int).tolist()}`. The brackets matter, too: "
+                    f"`{tuple(np.array(output, bool).tolist())}`. The brackets matter, too: "
                     f"({a}, {b}), {c} gives `{left}`, but {a}, ({b}, {c}) gives `{right}`.",
                     "not associative",
                 )
@@ -197,6 +197,12 @@ NOT_TABLES = Mistake(
     "as `is_cand`.",
     lambda is_cand: lax.associative_scan(pairs.combine, (is_cand, False)),
 )
+NOT_BOOLEAN = Mistake(
+    "tables that are not boolean",
+    "The scan's joins must return the dtypes that they are given, so both arrays have to be "
+    "boolean. `jnp.zeros_like(is_cand)` is, and `jnp.zeros(len(is_cand))` is not.",
+    lambda is_cand: lax.associative_scan(pairs.combine, (is_cand, jnp.zeros(len(is_cand)))),
+)
 
 RESOLVE_SKIP_MASK = Exercise(
     name="resolve_skip_mask",
@@ -206,14 +212,18 @@ RESOLVE_SKIP_MASK = Exercise(
         bool,
         sized=zeros,
         loop="refused",
-        errors={"tuple index out of range": NOT_TABLES, "no attribute 'shape'": NOT_TABLES},
+        errors={
+            "tuple index out of range": NOT_TABLES,
+            "no attribute 'shape'": NOT_TABLES,
+            "same dtypes": NOT_BOOLEAN,
+        },
     ),
     jit=True,
     may_call=["jbpe.pairs.combine"],
     examples=[(list(mask),) for mask in product([0, 1], repeat=4)] + [([1] * 21,)],
     cases=lambda rng: ((rng.choices([0, 1], [1, 4], k=21),) for _ in range(12)),
-    why="The scan gives each position the table of all that lies to its left, in a number of "
-    "rounds that grows by two when the text doubles.",
+    why="The scan and the shift give each position the table of all that lies to its left, in a "
+    "number of rounds that grows by two when the text doubles.",
     hints=[
         "A candidate is the table (1, 0), and any other position is (0, 0). Which array holds all "
         "the first entries? And all the second entries?",
@@ -259,6 +269,7 @@ RESOLVE_SKIP_MASK = Exercise(
             flipping_only,
         ),
         NOT_TABLES,
+        NOT_BOOLEAN,
         Mistake(STILL_A_LOOP, USE_THE_TREE, by_lax_scan),
         Mistake(UNROLLED, USE_THE_TREE, by_python_loop),
         MASK_AS_BOOL,
