@@ -6,6 +6,7 @@ from functools import cached_property
 
 from jbpe.course.config import Config
 from jbpe.grading.collect import Submission
+from jbpe.grading.files import is_notebook
 from jbpe.grading.sandbox import Sandbox
 from jbpe.grading.students import Student
 
@@ -41,7 +42,11 @@ class Results:
 
     @property
     def set_aside(self) -> list[Submission]:
-        return [submission for submission in self.submissions if not submission.counts]
+        """Those that may cost a student a grade come first, and files of other kinds last."""
+        return sorted(
+            (s for s in self.submissions if not s.counts),
+            key=lambda s: (s.status != "unreadable", not is_notebook(s.path)),
+        )
 
     @property
     def incomplete(self) -> str:

@@ -188,6 +188,12 @@ def test_a_second_run_replaces_only_its_own_files(run, tmp_path):
     assert [row["student"] for row in read_csv(tmp_path / "out" / "gradebook.csv")] == ["bo", "cy"]
 
 
+def test_a_damaged_notebook_is_not_lost_among_other_files(run, tmp_path):
+    others = {f"ada/{number}.py": b"" for number in range(30)}
+    lay_out(tmp_path / "in", others | {"ada/hw.ipynb": BLANK, "zoe/hw.ipynb": BLANK[:90]})
+    assert "Not graded (31):\n  zoe/hw.ipynb" in run("grade", "in", "--out", "out")
+
+
 def test_a_name_stays_text_in_the_pages(run, tmp_path):
     zipped(tmp_path / "in.zip", {"<img src=x>/<i>.ipynb": BLANK, "bo/<u>.pdf": b""})
     run("grade", "in.zip", "--out", "out")
