@@ -4,13 +4,14 @@ Every faster version in the package is tested against this one. It recounts all 
 each merge, so it suits kilobytes and not megabytes.
 """
 
+import operator
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import pairwise
 from typing import Literal, NamedTuple, TypeVar, get_args
 
 from jbpe.constants import BASE_VOCAB
-from jbpe.text import to_bytes
+from jbpe.text import each_document, to_bytes
 
 Token = TypeVar("Token", bound=Hashable)
 Pair = tuple[int, int]
@@ -82,7 +83,7 @@ def decode(ids: Iterable[int], vocab: Mapping[int, bytes]) -> str:
     'hi!'
     """
     try:
-        return b"".join(vocab[i] for i in ids).decode(errors="replace")
+        return b"".join(vocab[operator.index(i)] for i in ids).decode(errors="replace")
     except KeyError as error:
         raise ValueError(f"id {error.args[0]} is not in the vocabulary") from None
 
@@ -167,4 +168,4 @@ def _break_tie(tied: list[Pair], tie: TieRule, vocab: Vocab) -> Pair:
 
 
 def _chunks(text: str | Iterable[str]) -> list[bytes]:
-    return [to_bytes(chunk) for chunk in ([text] if isinstance(text, str | bytes) else text)]
+    return [to_bytes(chunk) for chunk in each_document(text)]

@@ -1,5 +1,8 @@
 """From a string to the UTF-8 bytes that every byte-level tokenizer here starts with."""
 
+from collections.abc import Iterable, Iterator
+from typing import Any
+
 
 def to_bytes(text: str) -> bytes:
     r"""The UTF-8 bytes of `text`. A lone surrogate, which UTF-8 cannot hold, becomes U+FFFD.
@@ -14,6 +17,15 @@ def to_bytes(text: str) -> bytes:
         return text.encode()
     except UnicodeEncodeError:
         return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").encode()
+
+
+def each_document(texts: str | Iterable[str]) -> Iterator[str]:
+    """Each document in turn. A str is one document."""
+    is_one = isinstance(texts, str | bytes | bytearray) or not isinstance(texts, Iterable)
+    documents: Iterable[Any] = [texts] if is_one else texts
+    for document in documents:
+        check_text(document)
+        yield document
 
 
 def check_text(text: object) -> None:

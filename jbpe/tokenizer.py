@@ -2,9 +2,9 @@
 
 import os
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import TYPE_CHECKING, Literal, Self
 
 import jax
 from jax import Array
@@ -19,7 +19,7 @@ from jbpe.fast.trainer import learn_merges
 from jbpe.model import Model
 from jbpe.model_file import merge_columns, read_model, write_model
 from jbpe.split import cut_at_special_tokens
-from jbpe.text import check_text
+from jbpe.text import each_document
 
 if TYPE_CHECKING:
     import tiktoken
@@ -62,7 +62,8 @@ class BPETokenizer:
         pattern: str | None = None,
         special_tokens: Iterable[str] = (),
     ) -> None:
-        if isinstance(special_tokens, str | set | frozenset):
+        misleading = isinstance(special_tokens, str | set | frozenset | Mapping)
+        if misleading or not isinstance(special_tokens, Iterable):
             raise TypeError(
                 f"special_tokens must be a list, whose order sets the ids, not {special_tokens!r}"
             )
@@ -85,7 +86,7 @@ class BPETokenizer:
         plain.check_sizes(num_merges)
         parts = (
             part
-            for document in _documents(text)
+            for document in each_document(text)
             for part in cut_at_special_tokens(document, self.special_tokens)[::2]
         )
         with tqdm(desc="training", total=num_merges, unit=" merges", disable=not verbose) as bar:
@@ -123,7 +124,7 @@ class BPETokenizer:
         if isinstance(texts, str):
             raise TypeError("encode_batch takes a list of texts: use encode for a single str")
         self._encoder = self._encoder or Encoder(self._trained())
-        ids = self._encoder.encode(_documents(texts), self._allowed(allowed_special))
+        ids = self._encoder.encode(each_document(texts), self._allowed(allowed_special))
         return jax.device_put(ids)
 
     def decode(self, tokens: Ids) -> str:
@@ -239,15 +240,6 @@ class BPETokenizer:
 
     def _column(self, name: str) -> Array | None:
         return jax.device_put(merge_columns(self._model)[name]) if self._ready else None
-
-
-def _documents(texts: str | Iterable[str]) -> Iterator[str]:
-    """Each document in turn. A str is one document."""
-    is_one = isinstance(texts, str | bytes | bytearray) or not isinstance(texts, Iterable)
-    documents: Iterable[Any] = [texts] if is_one else texts
-    for document in documents:
-        check_text(document)
-        yield document
 
 
 def _report(stats: TrainStats, learned: int, asked: int) -> str:

@@ -1,3 +1,4 @@
+import jax.numpy as jnp
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -46,6 +47,10 @@ def test_no_pair_crosses_a_chunk():
 def test_bad_arguments_are_named(arguments, error, cause):
     with pytest.raises(error, match=cause):
         plain.train(*arguments)
+
+
+def test_decode_takes_the_array_that_a_tokenizer_gives():
+    assert plain.decode(jnp.array([256, 33], jnp.uint32), plain.vocab_from([(104, 105)])) == "hi!"
 
 
 def test_an_unknown_id_is_named():

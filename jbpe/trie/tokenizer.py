@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Self
 
 from jbpe import plain
+from jbpe.text import check_text, each_document
 from jbpe.trie.base94 import to_base94
 from jbpe.trie.radix import RadixTrie
 from jbpe.trie.vocabulary import (
@@ -57,8 +58,7 @@ class TrieTokenizer:
 
         `on_progress` is called now and then with the number of merges made so far.
         """
-        documents = [text] if isinstance(text, str | bytes) else text
-        return cls(learn_tokens(documents, size, on_progress))
+        return cls(learn_tokens(each_document(text), size, on_progress))
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], cache_size: int = DEFAULT_CACHE_SIZE) -> Self:
@@ -96,7 +96,7 @@ class TrieTokenizer:
 
     def decode(self, ids: Iterable[int]) -> str:
         """The words that `ids` spell, with one space between them."""
-        return plain.decode(map(int, ids), self.vocab).removesuffix(END.decode())
+        return plain.decode(ids, self.vocab).removesuffix(END.decode())
 
     def encode_base94(self, text: str) -> str:
         """The ids of `text` in base 94. A printable character's id is written as that character.
@@ -114,6 +114,7 @@ class TrieTokenizer:
         >>> TrieTokenizer().decode_base94('h i "!')
         'hi'
         """
+        check_text(written)
         known = {to_base94(token_id): token_id for token_id in self.vocab}
         try:
             return self.decode([known[digits] for digits in written.split()])
@@ -127,6 +128,13 @@ class TrieTokenizer:
     def cache_info(self) -> tuple[int, int, int | None, int]:
         """The prefix cache's `hits`, `misses`, `maxsize` and `currsize`, as a named tuple."""
         return self._longest_prefix.cache_info()
+
+    def __repr__(self) -> str:
+        return f"TrieTokenizer(vocab_size={self.vocab_size})"
+
+    def __reduce__(self) -> tuple[type[Self], tuple[list[bytes], int | None]]:
+        # A cache cannot be pickled, so a copy is built afresh from the tokens.
+        return type(self), (list(self.vocab.values()), self._longest_prefix.cache_info().maxsize)
 
 
 def _check(tokens: Sequence[bytes]) -> None:

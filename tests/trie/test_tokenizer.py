@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 from collections import Counter
@@ -137,6 +139,28 @@ def test_a_bad_vocabulary_file_is_named_with_the_cause(tok, tmp_path, damage, ca
     path.write_bytes(damage(path.read_bytes()))
     with pytest.raises(ValueError, match=rf"v\.tokens.*{cause}"):
         TrieTokenizer.load(path)
+
+
+def test_a_copy_gives_the_same_ids_and_keeps_the_cache_size(tok):
+    original = TrieTokenizer(list(tok.vocab.values()), cache_size=7)
+    ids = original.encode(AWKWARD)
+    for twin in (copy.deepcopy(original), pickle.loads(pickle.dumps(original))):
+        assert twin.encode(AWKWARD) == ids
+        assert twin.cache_info().maxsize == 7
+
+
+@pytest.mark.parametrize(
+    ("misuse", "cause"),
+    [
+        (lambda tok: tok.decode([1.9]), "float"),
+        (lambda tok: tok.decode("12"), "str"),
+        (lambda tok: tok.decode_base94([1]), "must be a str, not list"),
+        (lambda tok: tok.train(None), "must be a str, not NoneType"),
+    ],
+)
+def test_a_wrong_type_is_named(tok, misuse, cause):
+    with pytest.raises(TypeError, match=cause):
+        misuse(tok)
 
 
 def test_encoding_and_the_command_line_load_no_jax():
