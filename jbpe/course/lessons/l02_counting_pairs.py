@@ -8,6 +8,7 @@ from typing import Any
 
 from jbpe import plain
 from jbpe.course.exercise import Exercise, Flaw, Inputs, Lesson, Mistake
+from jbpe.course.lessons.greedy import require_commonest
 
 Tokens = list[str]
 Pair = tuple[str, str]
@@ -289,12 +290,7 @@ def judge_repeated(output: Any, tokens: Tokens, n_merges: int) -> None:
     for number, pair in enumerate(merges, 1):
         if not isinstance(pair, tuple):
             raise Flaw(f"Merge {number} is `{pair!r}`, but should be a tuple of two tokens.")
-        counts = plain.count_pairs(tokens)
-        count, highest = counts.get(pair, 0), max(counts.values(), default=0)
-        if count == highest == 1:
-            raise Flaw(f"Merge {number}, `{pair}`, occurs only once.", "no early stop")
-        if count < max(highest, 2):
-            raise Flaw(f"Merge {number}, `{pair}`, has count {count}; the highest is {highest}.")
+        require_commonest(number, pair, plain.count_pairs(tokens))
         tokens = merge(tokens, pair)
     if len(merges) < n_merges and max(plain.count_pairs(tokens).values(), default=0) >= 2:
         raise Flaw(f"It stopped after {len(merges)} merges, while a pair still occurred twice.")

@@ -5,6 +5,7 @@ from typing import Any
 
 from jbpe import words
 from jbpe.course.exercise import Flaw
+from jbpe.course.lessons.greedy import require_commonest
 from jbpe.words import END
 
 
@@ -16,12 +17,7 @@ def judge_training(merges: Any, text: str, n_merges: int = 50) -> None:
         raise Flaw(f"It was asked for at most {n_merges}, but made {len(merges)} merges.")
     spelled = words.words_from(text)
     for number, pair in enumerate(merges, 1):
-        counts = words.pair_counts(spelled)
-        count, highest = counts.get(pair, 0), max(counts.values(), default=0)
-        if count == highest == 1:
-            raise Flaw(f"Merge {number}, `{pair}`, occurs only once.", "no early stop")
-        if count < max(highest, 2):
-            raise Flaw(f"At merge {number}, `{pair}` has count {count}; the highest is {highest}.")
+        require_commonest(number, pair, words.pair_counts(spelled))
         spelled = words.merge(spelled, pair)
     if len(merges) < n_merges and (left := words.pair_counts(spelled)):
         pair = max(left, key=left.__getitem__)
