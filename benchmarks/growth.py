@@ -16,8 +16,8 @@ from benchmarks.harness import (
     timed,
     verdict,
 )
+from benchmarks.training import SPLIT_MERGES
 
-NUM_MERGES = 32_000
 MOST_TIMES = 12
 MOST_BYTES = 2 * 10**9
 
@@ -40,7 +40,7 @@ def main(options: Options) -> None:
     sizes = [f"{figure(measured.memory / 1e6)} MB" for measured in (small, large)]
     fits = verdict(f"under {MOST_BYTES / 1e9:g} GB", large.memory < MOST_BYTES)
     print_table(
-        f"Growth with GPT-2's split, {NUM_MERGES:,} merges",
+        f"Growth with GPT-2's split, {SPLIT_MERGES:,} merges",
         ["Work", "10 MB", "100 MB", "Growth", "Must reach"],
         [*_rows(small, large), ["Peak memory", *sizes, figure(large.memory / small.memory), fits]],
     )
@@ -66,7 +66,7 @@ def cost(source: Path | str, pattern: str | None, repeats: int) -> Cost:
     trains, encodes, peaks = [], [], []
     for _ in range(1 + repeats):
         tokenizer = BPETokenizer(pattern=pattern)
-        stats, seconds = timed(partial(tokenizer.train, text, NUM_MERGES))
+        stats, seconds = timed(partial(tokenizer.train, text, SPLIT_MERGES))
         trains.append(seconds)
         ids, seconds = timed(partial(encode, tokenizer))
         encodes.append(seconds)

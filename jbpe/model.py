@@ -52,18 +52,17 @@ class Model:
         self._check_unmerged_tokens()
         merges = self.merges if np.size(self.merges) else np.zeros((0, 2), int)
         k = len(np.atleast_1d(merges))
-        size = int(self.base_vocab) + k + len(self.special_tokens) + len(self.extra_tokens)
-        if size > MAX_IDS:
+        store = vars(self).update  # A frozen dataclass refuses plain assignment.
+        store(merges=np.atleast_1d(merges), base_vocab=int(self.base_vocab))
+        if self.internal_size > MAX_IDS:
             raise ValueError(
-                f"{size:,} ids pass the limit of {MAX_IDS:,}: base_vocab is {self.base_vocab:,}, "
-                f"and there are {k:,} merges"
+                f"{self.internal_size:,} ids pass the limit of {MAX_IDS:,}: base_vocab is "
+                f"{self.base_vocab:,}, and there are {k:,} merges"
             )
         counts = self.counts if np.size(self.counts) else np.zeros(k, int)
-        store = vars(self).update  # A frozen dataclass refuses plain assignment.
         store(
             merges=_table("the merges", merges, (k, 2), MAX_IDS, np.uint32),
             counts=_table("the counts", counts, (k,), 2**31, np.int32),
-            base_vocab=int(self.base_vocab),
         )
         self._check_merges()
         if self.public_ids is not None:

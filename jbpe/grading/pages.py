@@ -20,8 +20,11 @@ FEEDBACK = "feedback"
 SIGNATURE = '<meta name="generator" content="jbpe grade">'
 MOST_MISTAKES, MOST_BARS = 8, 20
 
-GROUPS = {"right": "right", "wrong": "wrong", "blank": "blank"}
-"""The plots show these statuses by name, and all others as "failed"."""
+
+def _group(status: str) -> str:
+    """The name that the plots show for a status."""
+    return status if status in ("right", "wrong", "blank") else "failed"
+
 
 TEMPLATES = Environment(
     loader=PackageLoader("jbpe.grading"),
@@ -32,7 +35,7 @@ TEMPLATES = Environment(
     keep_trailing_newline=True,
 )
 TEMPLATES.filters["number"] = number
-TEMPLATES.filters["group"] = lambda status: GROUPS.get(status, "failed")
+TEMPLATES.filters["group"] = _group
 
 
 @dataclass(frozen=True)
@@ -98,7 +101,7 @@ def _summary(results: Results, name: str, graded: list[Submission]) -> Summary:
     groups: dict[str, Counter[str]] = {exercise.name: Counter() for exercise in lesson.exercises}
     made: Counter[tuple[str, str]] = Counter()
     for mark in (mark for submission in graded for mark in submission.marks):
-        groups[mark.exercise][GROUPS.get(mark.status, "failed")] += 1
+        groups[mark.exercise][_group(mark.status)] += 1
         if mark.mistake:
             made[mark.exercise, mark.mistake] += 1
     advice = {(e.name, m.name): m.advice for e in lesson.exercises for m in e.mistakes}

@@ -14,15 +14,12 @@ from IPython.core.inputtransformer2 import TransformerManager
 class Statement:
     source: str
     node: ast.stmt
+    shape: str
+    """The same for two statements that differ only in layout and comments."""
     binds: frozenset[str]
     """The global names that it gives a value."""
     uses: frozenset[str]
     """The global names that it reads, now or when its functions are called."""
-
-    @property
-    def shape(self) -> str:
-        """The same for two statements that differ only in layout and comments."""
-        return ast.dump(self.node)
 
     @property
     def declares(self) -> bool:
@@ -88,7 +85,7 @@ def _split(code: str) -> list[Statement]:
     lines = code.encode().splitlines(keepends=True)  # Columns count bytes.
     found = []
     for node in ast.parse(code).body:
-        ast.dump(node)  # Too deep a tree must fail here, and not when it is compared.
+        shape = ast.dump(node)
         text = lines[node.lineno - 1 : node.end_lineno]
         text[-1] = text[-1][: node.end_col_offset]
         text[0] = text[0][node.col_offset :]
@@ -96,7 +93,8 @@ def _split(code: str) -> list[Statement]:
         source = "".join(decorators) + b"".join(text).decode()
         table = symtable.symtable(source, "<cell>", "exec")
         binds = {s.get_name() for s in table.get_symbols() if s.is_assigned() or s.is_imported()}
-        found.append(Statement(source, node, frozenset(binds), frozenset(_globals_read(table))))
+        uses = frozenset(_globals_read(table))
+        found.append(Statement(source, node, shape, frozenset(binds), uses))
     return found
 
 
