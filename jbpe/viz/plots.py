@@ -130,8 +130,8 @@ def trade_off(
     ax = lines(curves, title, xlabel, ylabel)
     if threshold is not None:
         ax.axhline(threshold, color=INK, linewidth=1, linestyle=(0, (2, 3)))
-        place = {"xy": (0.01, threshold), "xycoords": ("axes fraction", "data"), "xytext": (0, 4)}
-        _write(ax, f"target {threshold:g}", **place)
+        place = {"xy": (0.99, threshold), "xycoords": ("axes fraction", "data"), "xytext": (0, 4)}
+        _write(ax, f"target {threshold:g}", ha="right", **place)
     return ax
 
 
