@@ -1,5 +1,6 @@
 """The list of lessons. Each is loaded on demand, because the later ones load JAX."""
 
+from dataclasses import replace
 from functools import cache
 from types import ModuleType
 from typing import TypeVar
@@ -42,7 +43,11 @@ def _lesson(name: str) -> Lesson:
         _every(Exercise, exercises),
         prepare=getattr(exercises, "prepare", Lesson.prepare),
         written=_every(Written, exercises),
-        predictions=_every(Prediction, lesson),
+        predictions=[
+            replace(value, name=value.name or variable.lower())
+            for variable, value in vars(lesson).items()
+            if isinstance(value, Prediction)
+        ],
     )
 
 

@@ -22,8 +22,8 @@ AS_DRAWN = str.maketrans("␣↵", " \n")
 class Prediction:
     """A question with one answer, which the student guesses before a cell shows it."""
 
-    name: str
-    """The student sees it before guessing, so it must not hint at the answer."""
+    name: str = ""
+    """By default its variable's, in lower case. The student sees it, so it must give no hint."""
     answer: Any
     """A set may come in any order. A tuple fixes the length, unless `wrong` has another."""
     why: str
@@ -59,7 +59,7 @@ class Prediction:
     def read(self, guess: Any) -> Any:
         """`guess` as a plain value, or None if it does not have the answer's form.
 
-        >>> pair = Prediction(name="pair", answer=("a", " "), why="", wrong={})
+        >>> pair = Prediction(answer=("a", " "), why="", wrong={})
         >>> pair.read(["b", "␣"]), pair.read("('b', 'c')"), pair.read("bc"), pair.read([1, 2])
         (('b', ' '), ('b', 'c'), None, None)
         """

@@ -55,14 +55,15 @@ def checks_text(lessons: Path, lesson: str) -> str:
 
 
 def declared_in(code: str) -> dict[str, dict[str | None, ast.expr]]:
-    """The arguments of each `X = Exercise(name="x", ...)`, `Written` or `Prediction`, by name."""
+    """The arguments of each `X = Exercise(...)`, `Written` or `Prediction`, by its name, "x"."""
     found = {}
     for statement in ast.parse(code).body:
         match statement:
-            case ast.Assign(value=ast.Call(func=ast.Name(id=kind), keywords=keywords)):
+            case ast.Assign([ast.Name(variable)], ast.Call(ast.Name(kind), keywords=keywords)):
                 if kind in ("Exercise", "Written", "Prediction"):
                     given = {keyword.arg: keyword.value for keyword in keywords}
-                    found[ast.literal_eval(given["name"])] = given
+                    name = ast.literal_eval(given["name"]) if "name" in given else variable.lower()
+                    found[name] = given
     return found
 
 

@@ -127,7 +127,6 @@ show_tokens(tokens)
 
 # %% checker
 MISSING_WORDS = Prediction(
-    name="missing_words",
     answer={"The", "cats", "mat."},
     computed="missing",
     why="A token is known only if that very string is in the vocabulary.",
@@ -183,7 +182,6 @@ print(len(prose_words), "words, of which", len(known), "are different")
 
 # %% checker
 UNKNOWN_IN_100 = Prediction(
-    name="unknown_in_100",
     answer=28,
     within=7,
     form="a number from 0 to 100",
@@ -268,7 +266,6 @@ list(word.encode())
 
 # %% checker
 FRENCH_TEA = Prediction(
-    name="french_tea",
     answer=4,
     computed='len("thé".encode())',
     why="`t` and `h` take one byte each, and `é` takes two.",
@@ -382,7 +379,6 @@ report("words:     ", by_words(new_prose), len(known))
 
 # %% checker
 MORE_BYTES = Prediction(
-    name="more_bytes",
     choices=["far fewer", "about as many", "far more"],
     answer="about as many",
     computed='"about as many" if 0.8 < sizes["Chinese"] / sizes["English"] < 1.25 else ""',

@@ -57,7 +57,6 @@ for letter in tokens:
 
 # %% checker
 PLACES = Prediction(
-    name="places",
     answer=5,
     computed="i + 1",
     why="A pair starts at every token but the last.",
@@ -124,7 +123,6 @@ counts
 
 # %% checker
 MAX_OF_COUNTS = Prediction(
-    name="max_of_counts",
     answer=("z", "z"),
     computed="max(lopsided)",
     why="`max` walks over a dict's keys, and takes the one that comes last in the alphabet.",
@@ -181,7 +179,6 @@ show_tokens(merge(tokens, ("a", "n"), "an"))
 
 # %% checker
 TIMES_COUNTED = Prediction(
-    name="times_counted",
     answer=2,
     computed='count_pairs(list("aaa"))["a", "a"]',
     why="The window stands in two places, and sees `a a` in both.",
@@ -193,7 +190,6 @@ TIMES_COUNTED = Prediction(
 
 # %% checker
 MERGED_RUN = Prediction(
-    name="merged_run",
     answer=["aa", "a"],
     computed="merged",
     why="A merge goes from left to right, and uses no token twice.",
@@ -272,7 +268,6 @@ print(best, "occurs", counts[best], "times")
 
 # %% checker
 TOKENS_LEFT = Prediction(
-    name="tokens_left",
     answer=15,
     computed="len(tokens)",
     why="Each of the 6 occurrences turns two tokens into one, and 21 - 6 is 15.",
@@ -284,7 +279,6 @@ TOKENS_LEFT = Prediction(
 
 # %% checker
 NEXT_PAIR = Prediction(
-    name="next_pair",
     answer=("ka", " "),
     computed="max(counts, key=counts.get)",
     why="Three words end in `ka` and have a space after them. No other pair occurs so often.",
@@ -353,7 +347,6 @@ text = "\n".join(names) + "\n"
 
 # %% checker
 PART_OF_A_NAME = Prediction(
-    name="part_of_a_name",
     choices=["start", "middle", "end"],
     answer="end",
     computed='{0: "start", 1: "end"}.get(labels[0].find("\\n"), "middle")',

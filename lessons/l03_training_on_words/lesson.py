@@ -75,7 +75,6 @@ words
 
 # %% checker
 COUNT_OF_I_N = Prediction(
-    name="count_of_i_n",
     answer=11,
     computed='counts["i", "n"]',
     why="Each word adds its frequency: 4 + 2 + 3 + 1 + 1.",
@@ -140,7 +139,6 @@ tuple(pieces)
 
 # %% checker
 SHORT_CUT = Prediction(
-    name="short_cut",
     answer=["s", "ing", "</w>"],
     computed="by_replace",
     why="`replace` finds the characters `n g`, though the `n` is only the end of `in`.",
@@ -207,7 +205,6 @@ for left, right in merges:
 
 # %% checker
 NEW_WORD = Prediction(
-    name="new_word",
     answer=["sing", "ing</w>"],
     computed='encode("singing", merges)',
     why="Both `ing`s are built, the second takes the marker, and the first takes the `s`.",
@@ -244,7 +241,6 @@ for n in range(1, len(merges) + 1):
 
 # %% checker
 TEA = Prediction(
-    name="tea",
     answer=["t", "ea", "</w>"],
     computed='encode("tea", [("e", "a"), ("t", "e")])',
     why="`e a` goes first. When `t e` has its turn, there is no symbol `e` left.",
@@ -280,7 +276,6 @@ encode("tea", [("e", "a"), ("t", "e")])
 
 # %% checker
 WORDS_WITH_TOKEN = Prediction(
-    name="words_with_token",
     answer={"is", "this"},
     computed='[w for w in ("is", "this", "island") '
     'if "is</w>" in encode(w, [("i", "s"), ("is", "</w>")])]',
@@ -347,7 +342,6 @@ print(len(vocabulary), "tokens:", vocabulary)
 
 # %% checker
 WITHOUT_IDS = Prediction(
-    name="without_ids",
     answer=2,
     computed="sum(bool(set(encode(w, merges)) - set(vocabulary)) "
     'for w in ("rising", "bring", "sung"))',
@@ -465,7 +459,6 @@ for n, seen, unseen in zip(sizes, on_training, on_held_out):
 
 # %% checker
 BROAD_ENGLISH = Prediction(
-    name="broad_english",
     choices=["better", "worse"],
     answer="worse",
     computed='"worse" if at_50["broad English"] > at_50["lab corpus"] else "better"',

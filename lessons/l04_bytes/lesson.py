@@ -155,7 +155,6 @@ print(count_pairs(ids))
 
 # %% checker
 MERGES_MADE = Prediction(
-    name="merges_made",
     answer=205,
     within=100,
     computed="len(short_run.merges)",
@@ -247,7 +246,6 @@ show_tokens([vocab[i] for i in ids])
 
 # %% checker
 REPLACEMENTS = Prediction(
-    name="replacements",
     answer=6,
     computed='one_by_one.count("\\ufffd")',
     why="`ë` is two tokens and the owl is four, and not one of them is valid alone.",
@@ -379,7 +377,6 @@ show_tokens([token for token in split_vocab.values() if b"light" in token])
 
 # %% checker
 IDS_OF_CHUNKS = Prediction(
-    name="ids_of_chunks",
     answer=[256, 97, 98],
     computed='plain.encode(["aba", "b"], [(97, 98)])',
     why="`aba` gives `256, 97`, and `b` gives `98`.",

@@ -53,7 +53,6 @@ print(len(tokens), tokens[0], tokens[-1], tokens[1:3])
 
 # %% checker
 TWO_LENGTHS = Prediction(
-    name="two_lengths",
     answer=(12, 6),
     computed="len(ids * 2), len(tokens * 2)",
     form="two numbers, the list's length first",
@@ -124,7 +123,6 @@ print("shape", tokens.shape, "and dtype", tokens.dtype)  # (6,) is a tuple with 
 
 # %% checker
 SPELLING_AFTER_SET = Prediction(
-    name="spelling_after_set",
     answer="banana",
     computed="bytes(tokens.tolist()).decode()",
     why="`.set` returns a new array, and leaves the old one alone.",
@@ -247,7 +245,6 @@ print("the pair (a, n) occurs", jnp.sum(is_an), "times")
 
 # %% checker
 LARGE_IDS = Prediction(
-    name="large_ids",
     answer=4,
     computed="int(jnp.sum(merged >= 256))",
     why="`PAD_ID` is a very large number, so the padding is counted too.",
@@ -306,7 +303,6 @@ def microseconds(function, argument):
 
 # %% checker
 WHERE_ARRAYS_WIN = Prediction(
-    name="where_arrays_win",
     choices=["all", "long", "short"],
     answer="long",
     why="An array operation is slow to start, and then very quick for each item.",
@@ -394,7 +390,6 @@ print(bytes(jnp.where(is_a, ord("o"), tokens).tolist()))
 
 # %% checker
 SUM_IN_A_BYTE = Prediction(
-    name="sum_in_a_byte",
     choices=["298", "255", "42", "error"],
     answer="42",
     computed="str((small + 200)[0])",
@@ -474,7 +469,6 @@ jitted_count = jax.jit(count_a)  # no parentheses after count_a: we pass the fun
 
 # %% checker
 HELLOS = Prediction(
-    name="hellos",
     answer=1,
     computed="jitted_count._cache_size()",
     why="Your Python runs only while JAX finds out what to compile, and one program serves "

@@ -61,7 +61,6 @@ print([spelled(pair_id) for pair_id in pair_ids])
 
 # %% checker
 RUNS_AFTER_SORTING = Prediction(
-    name="runs_after_sorting",
     answer=3,
     computed="1 + int(jnp.sum(sorted_ids[1:] != sorted_ids[:-1]))",
     why="Equal ids end up side by side, so each different pair makes one run.",
@@ -138,7 +137,6 @@ print(jax.jit(count_by_loop)(pair_ids))
 
 # %% checker
 TRACE_GROWTH = Prediction(
-    name="trace_growth",
     choices=["same", "double", "tenfold"],
     answer="tenfold",
     computed='{1: "same", 2: "double", 10: "tenfold"}'
@@ -251,7 +249,6 @@ for n in [3, 300, 30_000]:
 
 # %% checker
 OTHER_OUTPUTS = Prediction(
-    name="other_outputs",
     answer=[0, 0, 1, 1, 1],
     computed="outputs.tolist()",
     why="The output is the second thing returned: the count before this id was looked at.",
@@ -376,7 +373,6 @@ def best_step(carry, item):
 
 # %% checker
 WINNER = Prediction(
-    name="winner",
     choices=["an", "ba", "na"],
     answer="an",
     computed="spelled(best)",
@@ -427,7 +423,6 @@ print(spelled(best), best_count)
 
 # %% checker
 COMPILES = Prediction(
-    name="compiles",
     answer=2,
     computed="best_in._cache_size()",
     why="JAX compiles once for each shape, and these texts have 6 bytes or 5.",
@@ -530,7 +525,6 @@ def best_of_five(function, argument):
 
 # %% checker
 SLOWER_PART = Prediction(
-    name="slower_part",
     choices=["compiling", "running"],
     answer="compiling",
     why="Making machine code is a big job, and a few thousand ids are a small one.",

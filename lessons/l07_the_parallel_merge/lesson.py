@@ -88,7 +88,6 @@ show_tokens(cut("banana", candidates("banana", "an")))
 
 # %% checker
 NAIVE_TOKENS = Prediction(
-    name="naive_tokens",
     answer=["aa"],
     computed="pieces",
     why="Both positions merge, so the second and third letters both leave their places.",
@@ -154,7 +153,6 @@ show_tokens(cut("aaa", is_cand & ~shift_right(is_cand)))  # ~ turns True to Fals
 
 # %% checker
 SHEEP_TOKENS = Prediction(
-    name="sheep_tokens",
     answer=["b", "aa", "a", "a", "a", "b", "aa"],
     computed="pieces",
     why="Of the four candidates in a row, only the first has no candidate to its left.",
@@ -238,7 +236,6 @@ show_tokens(cut(text, is_cand & ~skip))
 
 # %% checker
 WALKS = Prediction(
-    name="walks",
     answer=2,
     computed="len(prepared)",
     why="Only the flag reaches your friend, and it is 0 or 1.",
@@ -321,7 +318,6 @@ print([NAME[table] for table in tables])
 
 # %% checker
 FLIP_THEN_FLIP = Prediction(
-    name="flip_then_flip",
     choices=TABLES,
     answer="keep",
     computed="NAME[compose(FLIP, FLIP)]",
@@ -335,7 +331,6 @@ FLIP_THEN_FLIP = Prediction(
 
 # %% checker
 CLEAR_THEN_FLIP = Prediction(
-    name="clear_then_flip",
     choices=TABLES,
     answer="set",
     computed="NAME[compose(CLEAR, FLIP)]",
@@ -492,7 +487,6 @@ tree_scan(add, [3, 1, 4, 1, 5, 9, 2, 6])
 
 # %% checker
 STEP_TWO = Prediction(
-    name="step_two",
     answer=[3, 10, 21],
     computed="finished",
     why="`shorter` is `[3, 7, 11]`, and the smaller call returns its prefix sums.",
@@ -532,7 +526,6 @@ print("after step 3:", tree_scan(add, [1, 2, 3, 4, 5, 6]))
 
 # %% checker
 ENTRIES_0 = Prediction(
-    name="entries_0",
     answer=[0, 1, 0, 1, 0, 0, 0, 1],
     computed="flags.astype(int).tolist()",
     why="A running table includes its own position, so this is the flag going out of it.",
@@ -645,7 +638,6 @@ print(jnp.cumsum(stays) - 1)  # right only where a token stays
 
 # %% checker
 SEATING = Prediction(
-    name="seating",
     answer=[33, -1, 11, -1],
     computed="row.tolist()",
     why="Guest 11 takes seat 2 and guest 33 seat 0. Seat 4 is past the end.",
@@ -730,7 +722,6 @@ print("all", checked, "texts agree")
 
 # %% checker
 TREE_ROUNDS = Prediction(
-    name="tree_rounds",
     answer=19,
     computed="work_and_depth(1024)[1]",
     why="Each doubling adds a round to the up-sweep and one to the down-sweep: 5 + 7 * 2.",
@@ -819,7 +810,6 @@ print("JAX runs on a", device)
 
 # %% checker
 TREE_AGAINST_LOOP = Prediction(
-    name="tree_against_loop",
     choices=["much faster", "much slower", "similar"],
     answer="similar",
     why="A few cores cannot do a whole round at once, so a small depth helps little.",

@@ -134,7 +134,6 @@ print(lax.fori_loop(0, 4, add_square, 0))
 
 # %% checker
 ITEMS_LEFT = Prediction(
-    name="items_left",
     answer=1,
     computed="len(squares)",
     why="`append` is Python, and Python runs the body only once, to trace it.",
@@ -273,7 +272,6 @@ def body_with_flag(k, carry):
 
 # %% checker
 ROUNDS_WORKED = Prediction(
-    name="rounds_worked",
     answer=3,
     computed="int(n_worked)",
     why="Two steps remove a letter, and a third finds a count of 1 and sets the flag.",
@@ -310,7 +308,6 @@ print(n_worked)
 
 # %% checker
 MERGES_MADE = Prediction(
-    name="merges_made",
     answer=3,
     computed="int(jnp.sum(id_arr != 0))",
     why="After `a a`, `a b` and `aa ab` the text is `aaab d aaab a c`, with no pair twice.",
@@ -417,7 +414,6 @@ train_by_numpy(text, 5)
 
 # %% checker
 FIRST_TO_FINISH = Prediction(
-    name="first_to_finish",
     choices=["dict", "NumPy", "JAX"],
     answer="NumPy",
     why="NumPy has the speed of arrays, and nothing to compile.",
@@ -493,7 +489,6 @@ plots.compile_and_run(times, title)
 
 # %% checker
 AFTER_THE_SLOT = Prediction(
-    name="after_the_slot",
     answer=[97, 0, 99],
     computed="replayed",
     why="The slot says to merge the pair `(0, 0)` into the id 0.",
@@ -572,7 +567,6 @@ print("with vmap:   ", jax.vmap(count_tokens)(batch))
 
 # %% checker
 TIMES_RUN = Prediction(
-    name="times_run",
     answer=1,
     computed="len(shapes)",
     why="Like jit, `vmap` runs your Python once, on a tracer.",
@@ -584,7 +578,6 @@ TIMES_RUN = Prediction(
 
 # %% checker
 SHAPE_NOTED = Prediction(
-    name="shape_noted",
     answer=(7,),
     form="a shape, such as (5,) or (2, 5)",
     computed="shapes[0]",

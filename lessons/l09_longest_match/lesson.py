@@ -47,7 +47,6 @@ show_tokens(vocabulary)
 
 # %% checker
 REPLAYED_CUT = Prediction(
-    name="replayed_cut",
     answer=["te", "ap", "ots"],
     computed="tokens",
     why="`a p` is the second merge, and it uses up letters that `tea` and `pots` would need.",
@@ -84,7 +83,6 @@ for left, right in merges:
 
 # %% checker
 LONGEST_CUT = Prediction(
-    name="longest_cut",
     answer=["tea", "pop"],
     computed="pieces",
     why="`tea` is the longest token that `teapop` starts with, and what is left is a token.",
@@ -216,7 +214,6 @@ def id_of(trie, word):
 
 # %% checker
 WITH_AN_ID = Prediction(
-    name="with_an_id",
     answer={"p", "pots"},
     computed="{word for word in ids if ids[word] is not None}",
     why="A word has an id only if its walk ends at a node, and that node is no fork.",
@@ -256,7 +253,6 @@ ids
 
 # %% checker
 LABELS_FOLLOWED = Prediction(
-    name="labels_followed",
     answer=["p", "o"],
     computed='[edge.label for edge in whole.walk("potato")]',
     why="After `po` the rest is `tato`, which does not start with the whole label `ts`.",
@@ -269,7 +265,6 @@ LABELS_FOLLOWED = Prediction(
 
 # %% checker
 PREFIX_FOUND = Prediction(
-    name="prefix_found",
     answer="p",
     computed='whole.longest_prefix("potato")[0]',
     why="It is the last token that the walk passed.",
@@ -413,7 +408,6 @@ def disagreements(n_merges):
 
 # %% checker
 ONE_WORD_IN = Prediction(
-    name="one_word_in",
     choices=["thousand", "hundred", "ten"],
     answer="ten",
     computed='"ten" if 3 < total / len(found) < 30 else "hundred"',
@@ -465,7 +459,6 @@ plots.lines(
 
 # %% checker
 EVER_MORE = Prediction(
-    name="ever_more",
     choices=["yes", "no"],
     answer="yes",
     computed="min(saved) < 0",
@@ -532,7 +525,6 @@ TrieWalk(tok, "grandmother")
 
 # %% checker
 COME_BACK = Prediction(
-    name="come_back",
     answer={"owl", "marker"},
     computed=f"{{name for name, part in {PARTS}.items() if part in back}}",
     why="Any character can be spelled in bytes, but splitting on whitespace forgets its kind.",
@@ -571,7 +563,6 @@ print(repr(back))
 
 # %% checker
 WALKS = Prediction(
-    name="walks",
     answer=1,
     computed="fresh.cache_info().misses",
     why="The first `the` is walked and remembered. The other two are hits.",
@@ -640,7 +631,6 @@ while number > 0:
 
 # %% checker
 DIGITS_FOUND = Prediction(
-    name="digits_found",
     answer=0,
     computed="len(digits)",
     why="`0 > 0` is false, so the loop never runs.",
@@ -649,7 +639,6 @@ DIGITS_FOUND = Prediction(
 
 # %% checker
 DIGITS_NEEDED = Prediction(
-    name="digits_needed",
     answer=3,
     computed="len(to_base94(49_999))",
     why="Two digits reach 8,835, and a third goes 94 times as far.",
@@ -690,7 +679,6 @@ for number in [0, 93, 94, 8835, 8836, 49_999]:
 
 # %% checker
 SMALLEST_FILE = Prediction(
-    name="smallest_file",
     choices=["text", "decimal", "base 94", "uint16"],
     answer="uint16",
     computed="min(files, key=lambda kind: len(files[kind]))",

@@ -77,7 +77,6 @@ from_stand_ins("Ġthe")
 
 # %% checker
 VOCABULARY_SIZE = Prediction(
-    name="vocabulary_size",
     answer=50_256,
     computed='len(vocab.keys() - {"<|endoftext|>"})',
     why="There is a token for each byte, and one for each merge.",
@@ -207,7 +206,6 @@ print("GPT-2:        ", tokens_of(" teapots"))
 
 # %% checker
 MERGES_THAT_ACT = Prediction(
-    name="merges_that_act",
     answer=5,
     computed="len(acted)",
     why="Each of them saves one token here, and 8 bytes become 3 tokens.",
@@ -324,7 +322,6 @@ print("tea is a token:", "tea" in vocab)
 
 # %% checker
 AFTER_THE_TRADE = Prediction(
-    name="after_the_trade",
     answer=["t", "ea"],
     computed="[piece.decode() for piece in pieces]",
     why="`ea` now has the lower id, so it is merged first, and takes the `e`.",
@@ -425,7 +422,6 @@ TokenView("The teapots cost 1234 pounds. What unhappiness! 🦉", gpt2, names=["
 
 # %% checker
 LAST_WORD = Prediction(
-    name="last_word",
     answer=1,
     computed='len(gpt2.encode(" strawberry"))',
     why="With its space in front, it was common enough to be merged all the way.",
@@ -464,7 +460,6 @@ gpt2.encode(" s t r a w b e r r y")
 
 # %% checker
 CUT_ALIKE = Prediction(
-    name="cut_alike",
     choices=["yes", "no"],
     answer="no",
     computed='len({len(gpt2.decode(gpt2.encode(n)[:1])) for n in [" 1234", " 5678"]}) == 1',
@@ -525,7 +520,6 @@ for text in ["I like tea", "I like", "I like "]:
 
 # %% checker
 LONE_SPACES = Prediction(
-    name="lone_spaces",
     answer=0,
     within=1,
     form="a percentage",
@@ -563,7 +557,6 @@ print("tea without its space:", tokens_of("tea"), gpt2.encode("tea"))
 
 # %% checker
 OWL_TOKENS = Prediction(
-    name="owl_tokens",
     answer=4,
     computed="len(gpt2.decode_bytes(owl))",
     why="The owl is four bytes, and at worst each is a token.",
@@ -628,7 +621,6 @@ print(hindi)
 
 # %% checker
 HINDI_TOKENS = Prediction(
-    name="hindi_tokens",
     answer=79,
     within=20,
     computed="len(gpt2.encode(hindi))",

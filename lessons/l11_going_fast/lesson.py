@@ -99,7 +99,6 @@ def profile(trainer, table, n_merges, steps):
 
 # %% checker
 QUICKEST_STEP = Prediction(
-    name="quickest_step",
     choices=["count", "pick", "merge_all"],
     answer="pick",
     why="It reads one count for each different pair. The other two read the whole text.",
@@ -166,7 +165,6 @@ plots.lines(curves, "Distinct chunks grow more slowly than the text", "chunks re
 
 # %% checker
 ROWS_CHANGED = Prediction(
-    name="rows_changed",
     answer=1,
     within=10,
     computed="n_rows",
@@ -274,7 +272,6 @@ train_by_updating(table, 200) == expected
 
 # %% checker
 SLOWER_STEP = Prediction(
-    name="slower_step",
     choices=["pick", "update"],
     answer="pick",
     why="`pick` still reads every count, while `update` now reads only a few rows.",
@@ -372,7 +369,6 @@ def compare(words):
 
 # %% checker
 SECOND_OF_THE = Prediction(
-    name="second_of_the",
     answer="t+he",
     computed="learned[1]",
     why="Each `the` is now `t he`, so that new pair occurs 5 times.",
@@ -403,7 +399,6 @@ print("merges: ", *learned)
 
 # %% checker
 RANKING_HOLDS = Prediction(
-    name="ranking_holds",
     choices=["yes", "no"],
     answer="yes",
     computed='learned == ["t+o", "t+a", "n+o"]',
@@ -429,7 +424,6 @@ print("merges: ", *learned)
 
 # %% checker
 SECOND_OF_ZZZZ = Prediction(
-    name="second_of_zzzz",
     answer="zz+zz",
     computed="learned[1]",
     why="Each `zzzz` is now `zz zz`, so that new pair occurs 5 times.",
@@ -526,7 +520,6 @@ ax
 
 # %% checker
 ROUNDS_TAKEN = Prediction(
-    name="rounds_taken",
     choices=["fewer", "same", "more"],
     answer="fewer",
     computed='"fewer" if len(progress) < 200 else "same"',
@@ -609,7 +602,6 @@ plots.bars(times, "The same 200 merges, for a small part of the work", "seconds"
 
 # %% checker
 ORDER_MATTERS = Prediction(
-    name="order_matters",
     answer={"the", "her"},
     form='a list of the texts, such as ["one", "two"]',
     computed="{t for t, p in trials.items() if replay(t, p) != replay(t, p[::-1])}",
@@ -672,7 +664,6 @@ draw_levels(merges[:20])
 
 # %% checker
 LEVELS_NEEDED = Prediction(
-    name="levels_needed",
     choices=["fewer", "same", "more"],
     answer="fewer",
     computed='"fewer" if max(level_of) < len(progress) else "more"',
@@ -834,7 +825,6 @@ def race(runners, job):
 
 # %% checker
 TRAINS_FIRST = Prediction(
-    name="trains_first",
     choices=["BPETokenizer", "rustbpe"],
     answer="rustbpe",
     why="It was compiled before you installed it, and this job is small.",

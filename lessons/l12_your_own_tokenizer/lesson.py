@@ -97,7 +97,6 @@ def score(tok, text):
 
 # %% checker
 FALLS_FURTHER = Prediction(
-    name="falls_further",
     choices=["training", "held-out", "equal"],
     answer="training",
     computed="max(curves, key=lambda c: curves[c][1][1] - curves[c][1][2]).split()[0]",
@@ -210,7 +209,6 @@ longest(mine)
 
 # %% checker
 LONGEST_TOKEN = Prediction(
-    name="longest_token",
     choices=["word", "phrase", "whole"],
     answer="whole",
     computed='"whole" if signature.encode() in tok.vocab.values() else "phrase"',
@@ -269,7 +267,6 @@ except OSError:
 
 # %% checker
 GAP_DOUBLES = Prediction(
-    name="gap_doubles",
     choices=["yes", "no"],
     answer="no",
     computed="times > 16",
@@ -322,7 +319,6 @@ for language in ["English", "French", "Greek", "Thai"]:
 
 # %% checker
 ENGLISH_TOKENS = Prediction(
-    name="english_tokens",
     choices=["fewer", "same", "more"],
     answer="more",
     computed='"more" if len(mixed.encode(held_out)) > len(mine.encode(held_out)) else "fewer"',
@@ -455,7 +451,6 @@ for n in range(1, 6):
 
 # %% checker
 IDS_NEEDED = Prediction(
-    name="ids_needed",
     answer=9,
     computed="len(inputs) + 1 if (inputs[1:] == targets[:-1]).all() else 16",
     why="The targets are the inputs without the first, and with one more id at the end.",

@@ -78,7 +78,6 @@ show_tokens(wordpiece.cut("teapots", vocab))
 
 # %% checker
 TEASPOON_PIECES = Prediction(
-    name="teaspoon_pieces",
     answer=["teas", "##p", "##o", "##on"],
     computed='wordpiece.cut("teaspoon", vocab)',
     why="`teas` is the longest piece at the start, and the choice is never taken back.",
@@ -110,7 +109,6 @@ show_tokens(wordpiece.cut("teaspoon", vocab))
 
 # %% checker
 TEACUP_LOSES = Prediction(
-    name="teacup_loses",
     choices=["those letters", "the rest", "the whole word"],
     answer="the whole word",
     computed='{1: "the whole word", 2: "the rest"}[len(wordpiece.cut("teacup", vocab))]',
@@ -157,7 +155,6 @@ alone
 
 # %% checker
 TOP_SCORE = Prediction(
-    name="top_score",
     choices=["an", "at", "ox"],
     answer="ox",
     computed='"".join(max(scores, key=scores.get)).replace("#", "")',
@@ -241,7 +238,6 @@ print(cost_of(["te", "a", "spoon"]), "bits is 1 in", 2 ** cost_of(["te", "a", "s
 
 # %% checker
 CUT_OF_TEAS = Prediction(
-    name="cut_of_teas",
     answer=["tea", "s"],
     computed='unigram.viterbi("teas", costs)',
     why="`tea` and `s` cost 3 + 2, and `teas` alone costs 6.",
@@ -298,7 +294,6 @@ for cut in every[:5]:
 
 # %% checker
 CUTS_WHEN_DOUBLED = Prediction(
-    name="cuts_when_doubled",
     answer=361,
     computed='len(all_cuts("teaspoon" * 2))',
     why="Any of the 19 cuts of the first half goes with any of the 19 of the second.",
@@ -353,7 +348,6 @@ print("s,    from position 3:", best[3] + costs["s"])
 
 # %% checker
 POSITION_SIX = Prediction(
-    name="position_six",
     answer=9,
     computed="min(offers.values())",
     why="`po` comes from position 4, for 5 + 4.",
@@ -532,7 +526,6 @@ trained_costs = unigram.train(train_text, 400)
 
 # %% checker
 MOST_TOKENS = Prediction(
-    name="most_tokens",
     choices=["BPE", "WordPiece", "Unigram"],
     answer="WordPiece",
     computed="max(per_word, key=per_word.get)",
@@ -699,7 +692,6 @@ print("Pieces that unaffable starts with:", [p for p in bert if "unaffable".star
 
 # %% checker
 FIRST_PIECE = Prediction(
-    name="first_piece",
     answer="una",
     computed='wordpiece.cut("unaffable", bert)[0]',
     why="`una` is the longest piece that the word starts with.",

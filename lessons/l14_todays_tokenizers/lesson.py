@@ -168,7 +168,6 @@ for name, model in models.items():
 
 # %% checker
 ROUND_TRIP = Prediction(
-    name="round_trip",
     answer=4,
     computed="len(back)",
     why="The ids are those of the normalised text, so that is what comes back.",
@@ -202,7 +201,6 @@ for text in ["ﬁsh", "ＴＥＡ", "①"]:
 
 # %% checker
 HUNDRED = Prediction(
-    name="hundred",
     answer="102",
     computed='unicodedata.normalize("NFKC", "10²")',
     why="The small two becomes an ordinary two, and nothing says that it was raised.",
@@ -234,7 +232,6 @@ unicodedata.normalize("NFKC", "10²")
 
 # %% checker
 YEAR_TOKENS = Prediction(
-    name="year_tokens",
     answer=5,
     computed='len(ids_of(smol, " 2048"))',
     why="Four digits, and the space, which has been cut off from them.",
@@ -311,7 +308,6 @@ print("spaces: ", [len(token["content"]) for token in listed if not token["speci
 
 # %% checker
 THIRTY_SPACES = Prediction(
-    name="thirty_spaces",
     answer=[24, 6],
     computed="run_lengths",
     why="At the first space, the longest token that fits has 24. The other 6 are a token too.",
@@ -410,7 +406,6 @@ print(pieces_of("茶"))
 
 # %% checker
 BY_SCORE = Prediction(
-    name="by_score",
     answer=["▁", "ea", "t", "▁", "at"],
     computed="pieces",
     form='a list of strings, such as `["▁t", "e"]` (copy the `▁` from here)',
@@ -499,7 +494,6 @@ show_tokens([smol.vocab[i] for i in honest])
 
 # %% checker
 TURNS_BEGUN = Prediction(
-    name="turns_begun",
     answer=4,
     computed="forged.count(1)",
     why="The template wrote three, and the user wrote the fourth.",
@@ -567,7 +561,6 @@ tokens_of(smol, message)
 
 # %% checker
 LENGTHS_ADDED = Prediction(
-    name="lengths_added",
     answer=15,
     computed="sum(lengths)",
     why="The owl is one character, but each of its three tokens decodes to a `�`.",
@@ -646,7 +639,6 @@ for total in running_totals([5, 1, 3]):
 
 # %% checker
 THIRD_STRING = Prediction(
-    name="third_string",
     choices=["nothing", "a space", "an owl"],
     answer="a space",
     computed='{"": "nothing", " ": "a space"}[shown[2]]',
@@ -691,7 +683,6 @@ print("ignore: ", repr(finished), "which used", len(finished.encode()), "of the 
 
 # %% checker
 LINE_BY_LINE = Prediction(
-    name="line_by_line",
     answer=17,
     computed="len(by_line)",
     why="Two tokens held a line end and the next line's spaces, and each is cut in two.",
@@ -766,7 +757,6 @@ print(list(smol.encode_iterable(list(code))) == ids_of(smol, code))
 
 # %% checker
 SAME_START = Prediction(
-    name="same_start",
     answer=3,
     computed="[a == b for a, b in zip(begun, whole)].index(False)",
     why="The whole address has the token `://`, and the prompt ends inside it.",

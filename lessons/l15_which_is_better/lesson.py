@@ -146,7 +146,6 @@ for p in [1, 1 / 2, 1 / 4, 1 / 8, 0.1, 1 / 256]:
 
 # %% checker
 SENTENCE_BITS = Prediction(
-    name="sentence_bits",
     answer=4,
     computed="sum(costs)",
     why="The four steps cost 1, 1, 0 and 2 bits.",
@@ -177,7 +176,6 @@ print(probabilities, "cost", costs, "which is", sum(costs), "bits")
 
 # %% checker
 TURNED_ROUND = Prediction(
-    name="turned_round",
     answer=0,
     computed="math.prod(probabilities)",
     why="`sat` never followed `mat`, and one 0 makes the whole product 0.",
@@ -214,7 +212,6 @@ print(probabilities, "multiply to", math.prod(probabilities))
 
 # %% checker
 COUNTS_FREED = Prediction(
-    name="counts_freed",
     answer=2.25,
     computed="4 - sum(kept.values())",
     why="The row has three counts, and each gives up 0.75.",
@@ -405,7 +402,6 @@ for size in [256, 756, sizes[-1]]:
 
 # %% checker
 LOWEST_PER_TOKEN = Prediction(
-    name="lowest_per_token",
     choices=SIZES,
     answer="smallest",
     computed=WHICH_SIZE.format("per_token"),
@@ -463,7 +459,6 @@ show_bits({f"vocabulary of {size}": scored(phrase, size) for size in [256, sizes
 
 # %% checker
 LOWEST_PER_BYTE = Prediction(
-    name="lowest_per_byte",
     choices=SIZES,
     answer="in between",
     computed=WHICH_SIZE.format("per_byte"),
@@ -554,7 +549,6 @@ for size in sizes:
 
 # %% checker
 GAINS_MOST = Prediction(
-    name="gains_most",
     choices=["no context", "bigram", "trigram"],
     answer="no context",
     computed="most",
@@ -631,7 +625,6 @@ show_bits({f"vocabulary of {size}": scored(text, size) for size in [256, 756, si
 
 # %% checker
 ALL_MET = Prediction(
-    name="all_met",
     choices=["yes", "no"],
     answer="no",
     computed='"no" if others else "yes"',

@@ -98,7 +98,6 @@ print("JAX's softmax:", jax.nn.softmax(logits))
 
 # %% checker
 PLUS_TEN = Prediction(
-    name="plus_ten",
     choices=["higher", "lower", "the same"],
     answer="the same",
     computed='"the same" if abs(after[2] - 0.644) < 0.001 else "higher"',
@@ -202,7 +201,6 @@ print(f"{slope_at(1.0):.2f}")
 
 # %% checker
 HAVE_SLOPES = Prediction(
-    name="have_slopes",
     answer={"the", "cat"},
     computed="set(with_slopes)",
     why="The loss has two costs: of `cat` after reading `the`, and of `sat` after reading `cat`.",
@@ -278,7 +276,6 @@ print("after 'the':", jax.nn.softmax(params["output"] @ params["embedding"][0]),
 
 # %% checker
 THREE_TOKENS = Prediction(
-    name="three_tokens",
     answer=(4, 2, 1),
     computed="tuple(by_loop)",
     why="Half of the 8 enters the memory, and each later token keeps half of what is there.",
@@ -397,7 +394,6 @@ print(n_parameters, "parameters, and", len(training_ids), "tokens to learn from"
 
 # %% checker
 FIRST_LOSS = Prediction(
-    name="first_loss",
     answer=8.83,
     within=0.5,
     computed="round(float(bits), 2)",
@@ -606,7 +602,6 @@ show_embeddings(params["embedding"], vocab, groups)
 
 # %% checker
 UNSEEN_ROW = Prediction(
-    name="unseen_row",
     choices=["grown", "shrunk", "unchanged"],
     answer="shrunk",
     computed='"shrunk" if np.allclose(ratios, 0.2, atol=0.01) else "unchanged"',
@@ -689,7 +684,6 @@ show_tokens([longer_vocab[i] for i in range(456, 486)])
 
 # %% checker
 MISSING_ROW = Prediction(
-    name="missing_row",
     choices=["an error", "zeros", "another row"],
     answer="another row",
     computed='"another row" if same else "zeros"',
