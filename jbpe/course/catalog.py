@@ -1,12 +1,11 @@
 """The list of lessons. Each is loaded on demand, because the later ones load JAX."""
 
-from dataclasses import replace
 from functools import cache
 from types import ModuleType
 from typing import TypeVar
 
 from jbpe._support.paths import LESSONS
-from jbpe.course.exercise import Exercise, Lesson, Written
+from jbpe.course.exercise import Exercise, Lesson, Task, Written
 from jbpe.course.prediction import Prediction
 from jbpe.course.source import for_checker
 
@@ -43,11 +42,7 @@ def _lesson(name: str) -> Lesson:
         _every(Exercise, exercises),
         prepare=getattr(exercises, "prepare", Lesson.prepare),
         written=_every(Written, exercises),
-        predictions=[
-            replace(value, name=value.name or variable.lower())
-            for variable, value in vars(lesson).items()
-            if isinstance(value, Prediction)
-        ],
+        predictions=_every(Prediction, lesson),
     )
 
 
@@ -59,6 +54,9 @@ def declarations(name: str, part: str) -> ModuleType:
     module = ModuleType(f"jbpe.course.lessons.l{name}.{part}")
     module.__file__ = str(path)
     exec(compile(for_checker(path.read_text(encoding="utf-8")), path, "exec"), vars(module))
+    for variable, value in vars(module).items():
+        if isinstance(value, Task | Prediction) and not value.name:
+            object.__setattr__(value, "name", variable.lower())
     return module
 
 

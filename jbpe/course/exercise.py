@@ -3,6 +3,7 @@
 from ast import literal_eval
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 from typing import Any, Protocol, TypeVar
 
@@ -99,7 +100,8 @@ def _no_cases(rng: Random) -> Iterable[Inputs]:
 class Task:
     """Something that a notebook asks for, under a name. With no points it is practice."""
 
-    name: str
+    name: str = ""
+    """In a lesson's source it is by default the name of its variable, in lower case."""
     points: float
 
     @property
@@ -127,8 +129,8 @@ class Written(Task):
 class Exercise(Task):
     """One graded answer: a pure function or, if `reference` is not callable, a value."""
 
-    reference: Any
-    """A right answer. It is called on the plain inputs, not through `run`."""
+    reference: Any = None
+    """A right answer, called on the plain inputs. By default it is `solution`, through `run`."""
     solution: Callable[..., Any] | None = None
     """The right answer for mistakes to edit, where that is not `reference`. It does go through
     `run`, and so do edits of `reference` unless `jit` is set."""
@@ -157,14 +159,23 @@ class Exercise(Task):
     may_call: Sequence[str] = ()
     """Dotted names of the project's functions, classes or modules that an answer may use."""
     jit: bool = False
-    """Whether `run` compiles the answer, which earns it time to compile."""
+    """Whether `run` compiles the answer, which earns it time to compile. `Traced` sets it."""
     seconds: float = SECONDS
     """The processor time that one call may take, compiling aside."""
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "mistakes", [self._with_edit_made(m) for m in self.mistakes])
+        settle = partial(object.__setattr__, self)
+        if self.reference is None:
+            if self.solution is None:
+                raise TypeError("an exercise needs a `reference`, which is a right answer")
+            settle("reference", partial(self.run, self.solution))
+        if hasattr(self.run, "for_exercise"):  # It is `Traced`, whose module needs NumPy.
+            settle("run", run := self.run.for_exercise(self))
+            settle("mistakes", run.mistakes)
+            settle("jit", True)
+        settle("mistakes", [self._with_edit_made(mistake) for mistake in self.mistakes])
         if self.long and not self.jit:
-            object.__setattr__(self, "run", Excusing(self.run, self.long, self.reference))
+            settle("run", Excusing(self.run, self.long, self.reference))
 
     def _with_edit_made(self, mistake: Mistake) -> Mistake:
         """A new `Mistake`, since several exercises may share the one that was declared."""
@@ -173,7 +184,8 @@ class Exercise(Task):
         try:
             made = edited(self.solution or self.reference, mistake.edit)
         except ValueError as error:
-            raise ValueError(f"{self.name}, the edit for {mistake.name!r}: {error}") from None
+            name = self.name or "in this exercise"
+            raise ValueError(f"{name}, the edit for {mistake.name!r}: {error}") from None
         answers = map(Untraced, made) if self.jit and not self.solution else made
         return Mistake(mistake.name, mistake.advice, *answers, *mistake.answers)
 

@@ -72,7 +72,6 @@ def texts(rng: Random) -> Iterator[str]:
 MANY_WORDS = [f"w{i}" for i in range(LENGTH)]
 
 BUILD_VOCAB = Exercise(
-    name="build_vocab",
     points=1,
     reference=build_vocab,
     examples=[
@@ -172,7 +171,6 @@ BY_POSITION = (
 )
 
 ENCODE_CHARS = Exercise(
-    name="encode_chars",
     points=1,
     reference=encode_chars,
     examples=[
@@ -248,7 +246,6 @@ def decode_chars(ids, vocab):
 A_LIST = "a list, not a string", "Join the tokens into one string with `join`."
 
 DECODE_CHARS = Exercise(
-    name="decode_chars",
     points=2,
     reference=decode_chars,
     examples=[
@@ -326,7 +323,6 @@ def word_cases(rng: Random) -> Iterator[Inputs]:
 WORD_IDS = shuffled_vocab(Random(0), [UNKNOWN, *MANY_WORDS[:-9]])
 
 ENCODE_WORDS = Exercise(
-    name="encode_words",
     points=2,
     reference=encode_words,
     run=demanding(a_list),
@@ -422,7 +418,6 @@ def decode_words(ids, vocab):
 
 # %% checker
 DECODE_WORDS = Exercise(
-    name="decode_words",
     points=1,
     reference=decode_words,
     examples=[
@@ -503,7 +498,6 @@ def unknown_words(rate: float, training_text: str, new_text: str) -> tuple[Any, 
 
 
 UNKNOWN_RATE = Exercise(
-    name="unknown_rate",
     points=2,
     reference=unknown_rate,
     run=unrounded(unknown_rate),
@@ -596,7 +590,6 @@ def tokens_per_char(tokens, text):
 
 # %% checker
 TOKENS_PER_CHAR = Exercise(
-    name="tokens_per_char",
     points=1,
     reference=tokens_per_char,
     run=unrounded(tokens_per_char),
@@ -686,7 +679,6 @@ SONG = "Row your boat, row my boat"
 BOAT = build_vocab([UNKNOWN, "row", "row", "row", "your", "boat"])
 
 BOAT_IDS = Exercise(
-    name="boat_ids",
     points=0,
     reference=encode_words(SONG, BOAT),
     why="`Row`, `boat,` and `my` are all unknown, and so the model cannot tell them apart.",
@@ -759,7 +751,6 @@ def judge_spoilt(text: Any) -> None:
 
 
 SPOILT_TEXT = Exercise(
-    name="spoilt_text",
     points=0,
     reference=spoilt_text,
     judge=judge_spoilt,
@@ -797,7 +788,6 @@ many of them, which costs time, room and money.
 
 # %% checker
 WHY_NOT_EVERY_WORD = Written(
-    name="why_not_every_word",
     question="A classmate has a cure for unknown words: put every word of a large dictionary "
     "into the vocabulary. In a few sentences, give two reasons why that is not enough. Then "
     "say what bytes as tokens would gain, and what they would cost. Write between the two "

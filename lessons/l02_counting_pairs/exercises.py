@@ -65,7 +65,6 @@ def token_lists(rng: Random) -> Iterator[Inputs]:
 
 
 COUNT_PAIRS = Exercise(
-    name="count_pairs",
     points=2,
     reference=count_pairs,
     examples=[
@@ -161,7 +160,6 @@ def judge_most_common(pair: Any, counts: dict[tuple[str, str], int]) -> None:
 
 
 MOST_COMMON_PAIR = Exercise(
-    name="most_common_pair",
     points=1,
     reference=most_common_pair,
     judge=judge_most_common,
@@ -244,7 +242,6 @@ def merge_cases(rng: Random) -> Iterator[Inputs]:
 
 
 MERGE = Exercise(
-    name="merge",
     points=3,
     reference=merge,
     examples=[
@@ -364,7 +361,6 @@ def judge_repeated(output: Any, tokens: Tokens, n_merges: int) -> None:
 
 
 MERGE_REPEATEDLY = Exercise(
-    name="merge_repeatedly",
     points=3,
     reference=merge_repeatedly,
     judge=judge_repeated,
@@ -442,7 +438,6 @@ laugh_tokens = ["haha", "ha-", "haha", "-", "ha-", "ha"]
 LAUGH = list("hahaha-haha-ha-ha")
 
 LAUGH_TOKENS = Exercise(
-    name="laugh_tokens",
     points=0,
     reference=merge_repeatedly(LAUGH, 3)[0],
     why="The merges are `h a`, `ha ha` and `ha -`. The last two each won a tie, and neither "
@@ -505,7 +500,6 @@ def tokens_saved(tokens, pair):
 
 # %% checker
 TOKENS_SAVED = Exercise(
-    name="tokens_saved",
     points=0,
     reference=tokens_saved,
     broken='''\
@@ -583,7 +577,6 @@ def judge_fooling(tokens: Any) -> None:
 
 
 FOOLING_TOKENS = Exercise(
-    name="fooling_tokens",
     points=0,
     reference=fooling_tokens,
     judge=judge_fooling,
@@ -613,7 +606,6 @@ none left, so the classmate's second merge saves nothing.
 
 # %% checker
 WHY_COUNT_AGAIN = Written(
-    name="why_count_again",
     question="A classmate wants to save time: count the pairs once, and then merge the ten "
     "most common, one after another. In a few sentences, give two ways in which the result can "
     "differ from BPE's, with a small example of each.",

@@ -88,7 +88,6 @@ FREQUENCY_IGNORED = "frequency ignored", "A word that occurs 5 times adds 5 to e
 UNWEIGHTED = {"+ frequency": "+ 1"}
 
 PAIR_COUNTS = Exercise(
-    name="pair_counts",
     points=2,
     reference=pair_counts,
     examples=[
@@ -203,7 +202,6 @@ def word_by_word(merged: dict[Word, int], given: dict[Word, int], pair: SymbolPa
 
 
 MERGE = Exercise(
-    name="merge",
     points=2,
     reference=merge,
     examples=[
@@ -376,7 +374,6 @@ MARKER_IN_PIECES = (
 )
 
 TRAIN = Exercise(
-    name="train",
     points=3,
     reference=train,
     judge=judge_training,
@@ -493,7 +490,6 @@ def encode_longest_first(text: str, merges: Merges) -> list[str]:
 
 
 ENCODE = Exercise(
-    name="encode",
     points=3,
     reference=encode,
     examples=[
@@ -575,7 +571,6 @@ def decode(tokens):
 
 # %% checker
 DECODE = Exercise(
-    name="decode",
     points=1,
     reference=decode,
     examples=[
@@ -690,7 +685,6 @@ def whole_words(output: Any, training_text: str, new_text: str, n_merges: int) -
 
 
 TRAIN_AND_ENCODE = Exercise(
-    name="train_and_encode",
     points=3,
     reference=train_and_encode,
     judge=judge_tokenizer,
@@ -784,7 +778,6 @@ MERGES = train("on on on one no not note", 3)
 TOKENS = encode(NEW_TEXT, MERGES)
 
 NONE_NOON_TOKENS = Exercise(
-    name="none_noon_tokens",
     points=0,
     reference=TOKENS,
     why="`o n` wins first, because `on` counts three times. So in `none` it takes the `o` before "
@@ -867,7 +860,6 @@ def judge_stubborn(word: Any) -> None:
 
 
 STUBBORN_WORD = Exercise(
-    name="stubborn_word",
     points=0,
     reference=stubborn_word,
     judge=judge_stubborn,
@@ -902,7 +894,6 @@ held-out text, of the kind that the tokenizer is meant for.
 
 # %% checker
 WHY_HELD_OUT = Written(
-    name="why_held_out",
     question="A classmate trains 400 merges on a story, encodes that story, and gets 0.27 "
     "tokens per character. You trained 50 merges, and got 0.52 on held-out text. They say "
     "that their program is about twice as good as yours. In a few sentences, give two reasons "

@@ -80,7 +80,6 @@ TIE_RULE = Mistake(
 )
 
 CHOOSE_PAIR = Exercise(
-    name="choose_pair",
     points=1,
     reference=choose_pair,
     examples=[
@@ -194,7 +193,6 @@ TRAINING_MISTAKES = [
 ]
 
 TRAIN_BYTES = Exercise(
-    name="train_bytes",
     points=3,
     reference=train_bytes,
     examples=[
@@ -275,7 +273,6 @@ def trained(rng: Random) -> Iterator[tuple[str, Merges]]:
 
 
 BUILD_VOCAB = Exercise(
-    name="build_vocab",
     points=2,
     reference=build_vocab,
     judge=judge_vocab,
@@ -357,7 +354,6 @@ def encode(text, merges):
 
 # %% checker
 ENCODE = Exercise(
-    name="encode",
     points=2,
     reference=encode,
     examples=[
@@ -448,7 +444,6 @@ def decode_cases(rng: Random) -> Iterator[Inputs]:
 LONG_MIX = "".join(mixed(PIECES))
 
 DECODE = Exercise(
-    name="decode",
     points=2,
     reference=decode,
     examples=[
@@ -554,7 +549,6 @@ def chunks(text: str) -> list[str]:
 
 
 TRAIN_ON_CHUNKS = Exercise(
-    name="train_on_chunks",
     points=2,
     reference=train_on_chunks,
     run=demanding(a_list),
@@ -657,7 +651,6 @@ SHORT_TEXTS = ["", "a", " ", "a,", ",a", "a b", "a  b ", " 9", "a\nb", "Zoë's  
 EVERY_KIND = "abZé猫   ,.90_\n\t🦉"
 
 SPLIT_BY_KIND = Exercise(
-    name="split_by_kind",
     points=0,
     reference=split_by_kind,
     run=demanding(a_list),
@@ -761,7 +754,6 @@ def cut_anywhere(rng: Random) -> Iterator[Inputs]:
 
 
 ENCODE_CHUNK_BY_CHUNK = Exercise(
-    name="encode_chunk_by_chunk",
     points=0,
     reference=encode_chunk_by_chunk,
     run=demanding(a_list),
@@ -820,7 +812,6 @@ DADA = "dadada-adadad"
 DADA_MERGES = train_bytes(DADA, 5)
 
 DADA_IDS = Exercise(
-    name="dada_ids",
     points=0,
     reference=encode(DADA, DADA_MERGES),
     why="`(97, 100)` wins the tie, though `(100, 97)` is met first. Then comes `(256, 256)`, and "
@@ -883,7 +874,6 @@ def characters_spelled(byte_list):
 
 # %% checker
 CHARACTERS_SPELLED = Exercise(
-    name="characters_spelled",
     points=0,
     reference=characters_spelled,
     broken='''\
@@ -948,7 +938,6 @@ To fix it, train the merges on text that has plenty of Hindi in it.
 
 # %% checker
 WHY_HINDI_COSTS_MORE = Written(
-    name="why_hindi_costs_more",
     question='A classmate trains a byte-level tokenizer on English, and says: "Nothing is '
     'unknown to it, so it serves Hindi just as well." In a few sentences, say what is right '
     "in that and what is wrong, and what you would do about it.",

@@ -41,15 +41,14 @@ from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Written
 from jbpe.course.lessons import rules
 from jbpe.course.lessons.long import LENGTH, mixed
 from jbpe.course.lessons.traced import (
-    MASK_AS_BOOL,
     PAD,
     PYTHON_IF,
     Ids,
+    KnownError,
     Traced,
     mistake,
     padded,
     python_loop,
-    zeros,
 )
 from jbpe.course.tracing import STATIC
 
@@ -85,40 +84,17 @@ def plain_pad_to(tokens: Ids, length: int) -> Ids:
     return tokens + [PAD] * (length - len(tokens))
 
 
-NOT_IN_A_LIST = Mistake(
-    "arrays not in a list",
-    "`jnp.concatenate` takes one list of arrays, in square brackets.",
-    lambda tokens, length: jnp.concatenate(tokens, tokens),
-)
-
-ARRAYS_ADDED = Mistake(
-    "arrays added",
-    "`+` joins lists, but it adds arrays item by item. Make the padding an array, and join the two "
-    "with `jnp.concatenate`.",
-    lambda tokens, length: tokens + jnp.full(length - len(tokens), PAD_ID),
-    lambda tokens, length: tokens + [PAD_ID] * (length - len(tokens)),
-)
-
 LONG_IDS = padded(mixed(range(65_535), LENGTH - 3), LENGTH)
 
 AGAINST_THE_RULES = [
     PYTHON_IF,
-    MASK_AS_BOOL,
     python_loop("Work on whole arrays or slices. Python's own `sum` is a loop too: use `jnp.sum`."),
 ]
 
 PAD_TO = Exercise(
-    name="pad_to",
     points=1,
     reference=plain_pad_to,
-    run=Traced(
-        np.uint32,
-        STATIC,
-        sized=lambda n: ([0] * n, n + 1),
-        errors={"Zero-dimensional arrays": NOT_IN_A_LIST, "operand type(s) for +": ARRAYS_ADDED},
-        returns=(plain_pad_to, np.uint32),
-    ),
-    jit=True,
+    run=Traced(np.uint32, STATIC, sized=lambda n: ([0] * n, n + 1), returns=np.uint32),
     examples=[
         ([5, 6], 4),
         ([0, 7, 0], 3),
@@ -163,8 +139,20 @@ PAD_TO = Exercise(
             "each returns a new one.",
             lambda tokens, length: [PAD] * length,
         ),
-        ARRAYS_ADDED,
-        NOT_IN_A_LIST,
+        KnownError(
+            "arrays added",
+            "`+` joins lists, but it adds arrays item by item. Make the padding an array, and join "
+            "the two with `jnp.concatenate`.",
+            lambda tokens, length: tokens + jnp.full(length - len(tokens), PAD_ID),
+            lambda tokens, length: tokens + [PAD_ID] * (length - len(tokens)),
+            words=["operand type(s) for +"],
+        ),
+        KnownError(
+            "arrays not in a list",
+            "`jnp.concatenate` takes one list of arrays, in square brackets.",
+            lambda tokens, length: jnp.concatenate(tokens, tokens),
+            words=["Zero-dimensional arrays"],
+        ),
         Mistake(
             "the wrong dtype",
             "`PAD_ID` fits neither int32 nor float32. Keep every array uint32.",
@@ -224,11 +212,9 @@ def rows_for_columns(function: Callable[..., Any]) -> Mistake:
 
 
 MAKE_PAIRS = Exercise(
-    name="make_pairs",
     points=2,
     reference=plain_make_pairs,
-    run=Traced(np.uint32, sized=zeros, returns=(plain_make_pairs, np.uint32)),
-    jit=True,
+    run=Traced(np.uint32, returns=np.uint32),
     examples=[
         ([1, 2, 3, 4],),
         ([7, 7, 3, PAD],),
@@ -308,11 +294,9 @@ def plain_count_repeats(tokens: Ids) -> int:
 LONG_RUN = padded([7] * (LENGTH - 3), LENGTH)
 
 COUNT_REPEATS = Exercise(
-    name="count_repeats",
     points=2,
     reference=plain_count_repeats,
-    run=Traced(np.uint32, sized=zeros, returns=(plain_count_repeats, np.integer)),
-    jit=True,
+    run=Traced(np.uint32, returns=np.integer),
     examples=[
         ([7, 7, 7, 3],),
         ([7, 3, 3, 7],),
@@ -413,16 +397,9 @@ def pair_tables(rng: Random) -> Iterator[Inputs]:
 
 
 ENCODE_PAIR_ID = Exercise(
-    name="encode_pair_id",
     points=3,
     reference=plain_encode_pair_id,
-    run=Traced(
-        np.uint32,
-        np.uint32,
-        sized=lambda n: ([[0, 0]] * n, 10),
-        returns=(plain_encode_pair_id, np.uint32),
-    ),
-    jit=True,
+    run=Traced(np.uint32, np.uint32, returns=np.uint32),
     examples=[
         ([[3, 7]], 10),
         ([[7, PAD]], 10),
@@ -522,31 +499,15 @@ def plain_decode_pair_id(pair_ids: Ids, vocab_size: int) -> Table:
     return [[PAD, PAD] if i == PAD else list(divmod(i, vocab_size)) for i in pair_ids]
 
 
-SHAPES_DIFFER = Mistake(
-    "shapes that do not line up",
-    "Two arrays here differ in shape. A mask with one item for each id fits one column, "
-    "and not both columns together.",
-    lambda ids, size: jnp.where(ids == PAD_ID, PAD_ID, jnp.stack([ids, ids], axis=1)),
-)
-
-
 def unpack_by_true_division(pair_ids: Array, vocab_size: Array) -> Array:
     sides = [pair_ids / vocab_size, pair_ids % vocab_size]
     return jnp.stack([jnp.where(pair_ids == PAD_ID, PAD_ID, side) for side in sides], axis=1)
 
 
 DECODE_PAIR_ID = Exercise(
-    name="decode_pair_id",
     points=2,
     reference=plain_decode_pair_id,
-    run=Traced(
-        np.uint32,
-        np.uint32,
-        sized=lambda n: ([0] * n, 10),
-        errors={"shapes for broadcasting": SHAPES_DIFFER},
-        returns=(plain_decode_pair_id, np.uint32),
-    ),
-    jit=True,
+    run=Traced(np.uint32, np.uint32, returns=np.uint32),
     examples=[
         ([37, 70, 5], 10),
         ([37, 0, PAD], 10),
@@ -586,7 +547,13 @@ DECODE_PAIR_ID = Exercise(
             unpack_by_true_division,
         ),
         rows_for_columns(plain_decode_pair_id),
-        SHAPES_DIFFER,
+        KnownError(
+            "shapes that do not line up",
+            "Two arrays here differ in shape. A mask with one item for each id fits one column, "
+            "and not both columns together.",
+            lambda ids, size: jnp.where(ids == PAD_ID, PAD_ID, jnp.stack([ids, ids], axis=1)),
+            words=["shapes for broadcasting"],
+        ),
         *AGAINST_THE_RULES,
     ],
 )
@@ -610,7 +577,6 @@ folded_by_hand = [24, 7, 63, 58, PAD_ID, PAD_ID]
 
 # %% checker
 FOLDED_BY_HAND = Exercise(
-    name="folded_by_hand",
     points=0,
     reference=[24, 7, 63, 58, PAD, PAD],
     why="Seven items make six rows. Four are real pairs, each a two-digit number in base 8, and "
@@ -687,7 +653,6 @@ def searches(rng: Random) -> Iterator[Inputs]:
 
 
 TIMES_FOLDED = Exercise(
-    name="times_folded",
     points=0,
     reference=plain_times_folded,
     broken='''\
@@ -696,14 +661,7 @@ def times_folded(tokens, pair_id, vocab_size):
     left, right = tokens[:-1], tokens[1:]
     is_real = left != PAD_ID
     return jnp.sum(is_real & (left * vocab_size + right == pair_id))''',
-    run=Traced(
-        np.uint32,
-        np.uint32,
-        np.uint32,
-        sized=lambda n: ([0] * n, 0, 10),
-        returns=(plain_times_folded, np.integer),
-    ),
-    jit=True,
+    run=Traced(np.uint32, np.uint32, np.uint32, returns=np.integer),
     examples=[
         ([3, 7, 3, 7], 37, 10),
         ([3, 7, PAD, PAD], 69, 10),
@@ -742,7 +700,6 @@ def times_folded(tokens, pair_id, vocab_size):
             edit=("pairwise(tokens) if PAD not in pair", "pairwise(tokens[:-1]) if pair[0] != PAD"),
         ),
         PYTHON_IF,
-        MASK_AS_BOOL,
         python_loop("Keep the slices. The fault is in the mask."),
     ],
 )
@@ -777,7 +734,6 @@ def judge_colliding(pairs: Any) -> None:
 
 
 COLLIDING_PAIRS = Exercise(
-    name="colliding_pairs",
     points=0,
     reference=colliding_pairs,
     judge=judge_colliding,
@@ -813,7 +769,6 @@ text shrank, (0, 0) would become the most common pair, and the trainer would mer
 
 # %% checker
 WHY_PADDING = Written(
-    name="why_padding",
     question="A classmate does not want `PAD_ID`. Inside a jitted trainer they would remove the "
     "unused items with `tokens[keep]`, where `keep` is a mask. If that fails, they would fill "
     "the end with 0. In a few sentences, say what goes wrong with each plan.",
@@ -869,16 +824,9 @@ def plain_append_padded(tokens: Ids, token: int) -> Ids:
 
 
 APPEND_PADDED = Exercise(
-    name="append_padded",
     points=0,
     reference=plain_append_padded,
-    run=Traced(
-        np.uint32,
-        np.uint32,
-        sized=lambda n: ([0] * n, 1),
-        returns=(plain_append_padded, np.uint32),
-    ),
-    jit=True,
+    run=Traced(np.uint32, np.uint32, returns=np.uint32),
     examples=[
         ([5, 6, PAD, PAD], 9),
         ([5, 6, 7, 8], 9),

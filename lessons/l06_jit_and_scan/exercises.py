@@ -44,18 +44,16 @@ from jbpe.course.lessons import rules
 from jbpe.course.lessons.demands import an_int, demanding
 from jbpe.course.lessons.long import LENGTH
 from jbpe.course.lessons.traced import (
-    CARRY_CHANGES,
-    MASK_AS_BOOL,
     NO_SCAN,
     PAD,
     PYTHON_IF,
     Ids,
+    KnownError,
     Traced,
     mistake,
     padded,
     python_loop,
     real,
-    zeros,
 )
 
 # %% statement [markdown]
@@ -101,11 +99,9 @@ def id_arrays(rng: Random) -> Iterator[Inputs]:
 LONG_RUN = [3, *[7] * (LENGTH - 3), 9, PAD]
 
 LARGEST_ID = Exercise(
-    name="largest_id",
     points=1,
     reference=plain_largest_id,
-    run=Traced(np.uint32, sized=zeros, returns=(plain_largest_id, np.integer)),
-    jit=True,
+    run=Traced(np.uint32, returns=np.integer),
     examples=[
         ([4, 9, 2, 5],),
         ([4, 9, PAD, PAD],),
@@ -146,7 +142,6 @@ LARGEST_ID = Exercise(
             "You need no `if` here, and Python's `max` hides one. Use `jnp.max`.",
             lambda tokens: max(jnp.where(tokens == PAD_ID, 0, tokens)),
         ),
-        MASK_AS_BOOL,
         python_loop("`jnp.where` and `jnp.max` each work on the whole array."),
     ],
 )
@@ -198,24 +193,18 @@ def plain_bracket_depths(tokens: Ids) -> Ids:
     return list(accumulate(changes, lambda depth, change: max(depth + change, 0), initial=0))[1:]
 
 
-ONE_RESULT = Mistake(
-    "a step with one result",
-    "A step returns two things: the next carry, and then the output, which may be `None`.",
-    lambda ids: lax.scan(lambda carry, item: carry, 0, ids),  # type: ignore[arg-type, return-value]
-)
-
-SCAN_ERRORS = {"output must be a pair": ONE_RESULT}
-
-
 def bracket_texts(rng: Random) -> Iterator[Inputs]:
     return ((rng.choices(b"(())ab", k=16),) for _ in range(16))
 
 
 AGAINST_THE_RULES = [
-    ONE_RESULT,
+    KnownError(
+        "a step with one result",
+        "A step returns two things: the next carry, and then the output, which may be `None`.",
+        lambda ids: lax.scan(lambda carry, item: carry, 0, ids),  # type: ignore[arg-type, return-value]
+        words=["output must be a pair"],
+    ),
     PYTHON_IF,
-    MASK_AS_BOOL,
-    CARRY_CHANGES,
     python_loop("Make the loop's body a function `step(carry, x)`, and hand it to `lax.scan`."),
 ]
 
@@ -225,17 +214,9 @@ def no_scan(answer: Callable[..., Any]) -> Mistake:
 
 
 BRACKET_DEPTHS = Exercise(
-    name="bracket_depths",
     points=2,
     reference=plain_bracket_depths,
-    run=Traced(
-        np.uint32,
-        sized=zeros,
-        loop="needed",
-        errors=SCAN_ERRORS,
-        returns=(plain_bracket_depths, np.int32),
-    ),
-    jit=True,
+    run=Traced(np.uint32, loop="needed", returns=np.int32),
     examples=[
         *((list(text),) for text in (b"(a)b", b"(())", b"a)(b", b"((((", b"([*\0")),
         (list(b"(a(b)))("),),
@@ -341,17 +322,9 @@ def run_arrays(rng: Random) -> Iterator[Inputs]:
 
 
 RUN_LENGTHS = Exercise(
-    name="run_lengths",
     points=3,
     reference=plain_run_lengths,
-    run=Traced(
-        np.uint32,
-        sized=zeros,
-        loop="needed",
-        errors=SCAN_ERRORS,
-        returns=(plain_run_lengths, np.int32),
-    ),
-    jit=True,
+    run=Traced(np.uint32, loop="needed", returns=np.int32),
     examples=[
         ([4, 4, 4, 7],),
         ([0, 0, 5, 0],),
@@ -485,16 +458,9 @@ def plain_best_pair(pair_ids: Ids) -> tuple[int, int]:
 
 
 BEST_PAIR = Exercise(
-    name="best_pair",
     points=3,
     reference=plain_best_pair,
-    run=Traced(
-        np.uint32,
-        sized=zeros,
-        errors=SCAN_ERRORS,
-        returns=(plain_best_pair, {"best": np.uint32, "best_count": np.int32}),
-    ),
-    jit=True,
+    run=Traced(np.uint32, returns={"best": np.uint32, "best_count": np.int32}),
     examples=[
         ([9, 4, 9, 2],),
         ([9, 4, 9, 4],),
@@ -588,7 +554,6 @@ def lengths(rng: Random) -> Iterator[Inputs]:
 
 
 BUCKET_SIZE = Exercise(
-    name="bucket_size",
     points=1,
     reference=bucket_size,
     run=demanding(an_int),
@@ -658,7 +623,6 @@ carries_by_hand = [(2, 1, 2, 1), (5, 1, 2, 1), (5, 2, 5, 2), (8, 1, 5, 2), (8, 2
 CARRIES = [(2, 1, 2, 1), (5, 1, 2, 1), (5, 2, 5, 2), (8, 1, 5, 2), (8, 2, 5, 2)]
 
 CARRIES_BY_HAND = Exercise(
-    name="carries_by_hand",
     points=0,
     reference=CARRIES,
     why="Each step updates the run first, and then compares it with the best. A scan with "
@@ -733,7 +697,6 @@ def spaced_texts(rng: Random) -> Iterator[Inputs]:
 
 
 LONGEST_WORD_LENGTH = Exercise(
-    name="longest_word_length",
     points=0,
     reference=plain_longest_word_length,
     broken='''\
@@ -749,8 +712,7 @@ def longest_word_length(tokens):
 
     (length, best), outputs = lax.scan(step, (jnp.int32(0), jnp.int32(0)), tokens)
     return best''',
-    run=Traced(np.uint32, sized=zeros, returns=(plain_longest_word_length, np.integer)),
-    jit=True,
+    run=Traced(np.uint32, returns=np.integer),
     examples=[(list(text),) for text in (b"a big", b"big a", b"apple", b"     ", b"a  b ")],
     cases=spaced_texts,
     long=[(list(b"a " + b"b" * (LENGTH - 4) + b" c"),)],
@@ -784,8 +746,6 @@ def longest_word_length(tokens):
             edit=("max(lengths)", "length"),
         ),
         PYTHON_IF,
-        MASK_AS_BOOL,
-        CARRY_CHANGES,
         python_loop("Keep the `lax.scan`. The fault is in its step."),
     ],
 )
@@ -806,7 +766,6 @@ merge. They could cut the array down only to the next bucket. That gives just a 
 
 # %% checker
 WHY_IT_GOT_SLOWER = Written(
-    name="why_it_got_slower",
     question="A classmate's trainer calls a jitted `best_pair` once for each of 200 merges. To "
     "save work, they cut the padding off the array after every merge, outside jit. The "
     "merges are still right, but training is now far slower. In a few sentences, say why, "

@@ -76,16 +76,15 @@ from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Rule, Written
 from jbpe.course.lessons import rules
 from jbpe.course.lessons.long import LENGTH, mixed
 from jbpe.course.lessons.traced import (
-    MASK_AS_BOOL,
     PAD,
     PYTHON_IF,
     STILL_A_LOOP,
     Ids,
+    KnownError,
     Traced,
     padded,
     python_loop,
     real,
-    zeros,
 )
 from jbpe.viz.scan_check import under_jit
 
@@ -137,7 +136,6 @@ def judge_breaking_text(text: Any, k: int) -> None:
 
 
 BREAKING_TEXT = Exercise(
-    name="breaking_text",
     points=1,
     reference=breaking_text,
     judge=judge_breaking_text,
@@ -242,7 +240,6 @@ def random_tables(rng: Random) -> Iterator[Inputs]:
 
 
 COMBINE = Exercise(
-    name="combine",
     points=2,
     reference=compose_all,
     run=run_combine,
@@ -347,8 +344,8 @@ class TracedOnRuns(Traced):
 
     def __call__(self, answer: Callable[..., Any], *inputs: Any) -> Any:
         output = super().__call__(answer, *inputs)
-        if self.returns and len(inputs[0]) == LENGTH and np.shape(output) == (LENGTH,):
-            wrong = np.flatnonzero(np.asarray(output) != np.array(self.returns[0](*inputs)))
+        if len(inputs[0]) == LENGTH and np.shape(output) == (LENGTH,):
+            wrong = np.flatnonzero(np.asarray(output) != np.array(self.reference(*inputs)))
             if len(wrong):
                 raise Flaw(
                     f"On a run of about {LENGTH:,}, yours first goes wrong at index {wrong[0]:,}.",
@@ -356,20 +353,6 @@ class TracedOnRuns(Traced):
                 )
         return output
 
-
-NOT_TABLES = Mistake(
-    "not a tuple of two arrays",
-    "The scan needs every position's table, as `(entries_0, entries_1)`. Both are arrays as long "
-    "as `is_cand`.",
-    lambda is_cand: lax.associative_scan(pairs.combine, (is_cand, False)),
-)
-
-NOT_BOOLEAN = Mistake(
-    "tables that are not boolean",
-    "The scan's function must return the dtypes that it is given, so both arrays have to be "
-    "boolean. `jnp.zeros_like(is_cand)` is, and `jnp.zeros(len(is_cand))` is not.",
-    lambda is_cand: lax.associative_scan(pairs.combine, (is_cand, jnp.zeros(len(is_cand)))),
-)
 
 NO_DISTANCE = (
     "Do you look a fixed distance back, or repeat a fixed number of times? No number is enough, "
@@ -393,22 +376,14 @@ def by_lax_scan(is_cand: Array) -> Array:
 
 
 RESOLVE_SKIP_MASK = Exercise(
-    name="resolve_skip_mask",
     points=3,
     reference=skip_mask,
     solution=pairs.resolve_skip_mask,
     run=TracedOnRuns(
         bool,
-        sized=zeros,
         loop="refused",
-        errors={
-            "tuple index out of range": NOT_TABLES,
-            "no attribute 'shape'": NOT_TABLES,
-            "same dtypes": NOT_BOOLEAN,
-        },
-        returns=(skip_mask, (np.bool_, np.integer)),  # The statement draws 0 and 1.
+        returns=(np.bool_, np.integer),  # The statement draws 0 and 1.
     ),
-    jit=True,
     may_call=["jbpe.pairs.combine"],
     examples=[(list(mask),) for mask in product([0, 1], repeat=4)]
     + [([1] * 21,), ([1, 1, 1, 0, 1],)],
@@ -471,11 +446,22 @@ RESOLVE_SKIP_MASK = Exercise(
             edit=("jnp.zeros_like(is_cand)", "~is_cand"),
         ),
         Mistake(SHORT_RUNS_ONLY, NO_DISTANCE, by_looking_back),
-        NOT_TABLES,
-        NOT_BOOLEAN,
+        KnownError(
+            "not a tuple of two arrays",
+            "The scan needs every position's table, as `(entries_0, entries_1)`. Both are arrays "
+            "as long as `is_cand`.",
+            lambda is_cand: lax.associative_scan(pairs.combine, (is_cand, False)),
+            words=["tuple index out of range", "no attribute 'shape'"],
+        ),
+        KnownError(
+            "tables that are not boolean",
+            "The scan's function must return the dtypes that it is given, so both arrays have to "
+            "be boolean. `jnp.zeros_like(is_cand)` is, and `jnp.zeros(len(is_cand))` is not.",
+            lambda is_cand: lax.associative_scan(pairs.combine, (is_cand, jnp.zeros(len(is_cand)))),
+            words=["same dtypes"],
+        ),
         Mistake(STILL_A_LOOP, USE_THE_TREE, by_lax_scan),
         python_loop(USE_THE_TREE),
-        MASK_AS_BOOL,
         Mistake("not jit-able", "No `if` may look at a flag.", skip_mask),
     ],
 )
@@ -517,18 +503,10 @@ def plain_compact(tokens: list[int], keep: list[int]) -> list[int]:
 
 
 COMPACT = Exercise(
-    name="compact",
     points=2,
     reference=plain_compact,
     solution=pairs.compact,
-    run=Traced(
-        np.uint32,
-        bool,
-        sized=lambda n: ([1] * n, [1] * n),
-        loop="refused",
-        returns=(plain_compact, np.uint32),
-    ),
-    jit=True,
+    run=Traced(np.uint32, bool, loop="refused", returns=np.uint32),
     examples=[([5, 6, 7], [k >> 2, k >> 1 & 1, k & 1]) for k in reversed(range(8))]
     + [
         ([PAD - 1, 0, PAD], [1, 1, 1]),
@@ -595,7 +573,6 @@ COMPACT = Exercise(
             edit=("jnp.cumsum(keep)", "lax.scan(lambda n, kept: (n + kept, n + kept), 0, keep)[1]"),
         ),
         python_loop("`jnp.cumsum` gives all the destinations, and one scatter moves every token."),
-        MASK_AS_BOOL,
     ],
 )
 
@@ -637,14 +614,6 @@ def plain_apply_merge(tokens: list[int], pair_id: int, merge_id: int, vocab_size
     return padded(merged, len(tokens))
 
 
-ONE_SHORT = Mistake(
-    "a mask one item short",
-    "Two arrays here differ in length. There are n tokens but n - 1 pairs, so a mask over "
-    "the pairs needs one more item to line up with the tokens.",
-    lambda tokens, pair_id, *_: jnp.where(tokens[1:] == pair_id, 0, tokens),
-)
-
-
 def merge_cases(rng: Random) -> Iterator[Inputs]:
     for _ in range(16):
         vocab_size = rng.choice([10, 256, 300])
@@ -654,18 +623,10 @@ def merge_cases(rng: Random) -> Iterator[Inputs]:
 
 
 APPLY_MERGE = Exercise(
-    name="apply_merge",
     points=3,
     reference=plain_apply_merge,
     solution=pairs.apply_merge,
-    run=TracedOnRuns(
-        *[np.uint32] * 4,
-        sized=lambda n: ([1] * n, 11, 0, 10),
-        loop="refused",
-        errors={"shapes for broadcasting": ONE_SHORT},
-        returns=(plain_apply_merge, np.uint32),
-    ),
-    jit=True,
+    run=TracedOnRuns(*[np.uint32] * 4, loop="refused", returns=np.uint32),
     may_call=[
         "jbpe.pairs.make_pairs",
         "jbpe.pairs.encode_pair_id",
@@ -770,9 +731,14 @@ APPLY_MERGE = Exercise(
                 "\n    for _ in range(20): merges = is_cand & ~_shift_right(merges)[:-1]",
             ),
         ),
-        ONE_SHORT,
+        KnownError(
+            "a mask one item short",
+            "Two arrays here differ in length. There are n tokens but n - 1 pairs, so a mask over "
+            "the pairs needs one more item to line up with the tokens.",
+            lambda tokens, pair_id, *_: jnp.where(tokens[1:] == pair_id, 0, tokens),
+            words=["shapes for broadcasting"],
+        ),
         python_loop("Each of the four steps works on whole arrays."),
-        MASK_AS_BOOL,
     ],
 )
 
@@ -803,7 +769,6 @@ running_names = ["flip", "keep", "flip", "keep", "clear", "clear", "set", "clear
 RUNNING = ["flip", "keep", "flip", "keep", "clear", "clear", "set", "clear"]
 
 RUNNING_NAMES = Exercise(
-    name="running_names",
     points=0,
     reference=RUNNING,
     why="Until the first clear, the result depends on the flag that comes in. After it, every "
@@ -885,7 +850,6 @@ def colliding_pairs(rng: Random) -> Iterator[Inputs]:
 
 
 MAKE_MERGE_K = Exercise(
-    name="make_merge_k",
     points=0,
     reference=plain_make_merge_k,
     broken='''\
@@ -893,8 +857,7 @@ def make_merge_k(tokens, left, right, k):
     """uint32[n], and three uint32 numbers -> uint32[n]"""
     newest = 255 + k
     return pairs.apply_merge(tokens, left * newest + right, 1, newest)''',
-    run=Traced(*[np.uint32] * 4, sized=lambda n: ([1] * n, 1, 1, 0)),
-    jit=True,
+    run=Traced(*[np.uint32] * 4),
     may_call=["jbpe.pairs"],
     examples=[
         ([1, 1, 1, 2, PAD], 1, 1, 0),
@@ -982,7 +945,6 @@ def judge_trap(is_cand: Any) -> None:
 
 
 BRACKET_TRAP = Exercise(
-    name="bracket_trap",
     points=0,
     reference=bracket_trap,
     judge=judge_trap,
@@ -1022,7 +984,6 @@ once. A laptop has few, and the tree does about twice the work of the loop.
 
 # %% checker
 WHY_NO_WAITING = Written(
-    name="why_no_waiting",
     question='A classmate says: "Whether a position merges can depend on a letter any '
     'distance to its left, so a merge has to go one position at a time." In a few sentences, '
     "say how the scan avoids that. Must it then be faster than the loop on a laptop?",
@@ -1099,11 +1060,9 @@ def padded_pair_ids(rng: Random) -> Iterator[Inputs]:
 FIND_THE_START = "A position can subtract where its run started from where it is."
 
 PARALLEL_BEST_PAIR = Exercise(
-    name="parallel_best_pair",
     points=0,
     reference=plain_best_pair,
-    run=Traced(np.uint32, sized=zeros, loop="refused"),
-    jit=True,
+    run=Traced(np.uint32, loop="refused"),
     examples=[
         ([9, 4, 9, 7, 9, 4, PAD],),
         ([9, 4, 9, 4, 2, 3, 5],),
@@ -1160,7 +1119,6 @@ PARALLEL_BEST_PAIR = Exercise(
         ),
         python_loop(FIND_THE_START),
         PYTHON_IF,
-        MASK_AS_BOOL,
     ],
 )
 

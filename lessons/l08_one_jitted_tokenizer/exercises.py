@@ -55,12 +55,11 @@ from jbpe.course.lessons import rules
 from jbpe.course.lessons.demands import a_list, demanding
 from jbpe.course.lessons.long import LENGTH, MANY, MERGES, RUN, TEXT
 from jbpe.course.lessons.traced import (
-    CARRY_CHANGES,
-    MASK_AS_BOOL,
     PAD,
     PYTHON_IF,
     UNROLLED,
     Ids,
+    KnownError,
     Traced,
     explaining,
     mistake,
@@ -120,21 +119,10 @@ def plain_token_lengths(a_arr: Ids, b_arr: Ids, id_arr: Ids) -> Ids:
 COLUMNS = (np.uint32,) * 3
 
 
-def unused_slots(n: int) -> Inputs:
-    return ([0] * n,) * 3
-
-
 # An answer is compiled once for each shape, so the inputs come in one small size and one large.
 FEW_TOKENS, FEW_SLOTS = 5, 2
 
 MANY_TOKENS, MANY_SLOTS = 30, 8
-
-NUMBER_INDEXED = Mistake(
-    "a single number used as an array",
-    "A single number is indexed. One way to get that is to mix up the body's arguments: "
-    "the counter comes first, and the carry second.",
-    lambda a_arr, *_: lax.fori_loop(0, 2, lambda carry, k: carry[k], a_arr),
-)
 
 
 def merge(tokens: Ids, a: int, b: int, new_id: int, radix: int = 2**16) -> Ids:
@@ -186,17 +174,9 @@ def unrolled(answer: Callable[..., Any]) -> Mistake:
 
 
 TOKEN_LENGTHS = Exercise(
-    name="token_lengths",
     points=2,
     reference=plain_token_lengths,
-    run=Traced(
-        *COLUMNS,
-        sized=unused_slots,
-        sizes=(FEW_SLOTS, MANY_SLOTS),
-        errors={"Too many indices": NUMBER_INDEXED},
-        returns=(plain_token_lengths, np.int32),
-    ),
-    jit=True,
+    run=Traced(*COLUMNS, sizes=(FEW_SLOTS, MANY_SLOTS), returns=np.int32),
     examples=[
         ([97, 256], [110, 256], [256, 257]),
         ([104, 0], [111, 0], [256, 0]),
@@ -250,9 +230,13 @@ TOKEN_LENGTHS = Exercise(
             edit=("[256:]", ""),
         ),
         PYTHON_IF,
-        MASK_AS_BOOL,
-        CARRY_CHANGES,
-        NUMBER_INDEXED,
+        KnownError(
+            "a single number used as an array",
+            "A single number is indexed. One way to get that is to mix up the body's arguments: "
+            "the counter comes first, and the carry second.",
+            lambda a_arr, *_: lax.fori_loop(0, 2, lambda carry, k: carry[k], a_arr),
+            words=["Too many indices"],
+        ),
         unrolled(lambda a_arr, b_arr, id_arr: reduce(jnp.add, a_arr)),
     ],
 )
@@ -308,20 +292,13 @@ def step_with_table_row(tokens: Array, vocab_size: Array) -> Any:
     return tokens, a, b, 0
 
 
-TABLE_AS_PAIR = Mistake(
-    "a 2-D array taken for a pair",
-    "`decode_pair_id` returns an array of shape (1, 2). Its row `[0]` holds `a` and `b`.",
-    step_with_table_row,
-)
-
-BRANCHES_DIFFER = Mistake(
+BRANCHES_DIFFER = KnownError(
     "branches that differ",
     "Both functions of a `lax.cond` must return the same shapes and dtypes. A plain `0` is an "
     "int32, and `jnp.uint32(0)` matches an id.",
     lambda tokens, _: lax.cond(tokens[0] > 0, lambda: tokens[0], lambda: 0),
+    words=["cond branches must have"],
 )
-
-COND_ERRORS = {"cond branches must have": BRANCHES_DIFFER}
 
 
 def ids_then_count(*parts: str) -> dict[str, type]:
@@ -342,18 +319,14 @@ def step_cases(rng: Random) -> Iterator[Inputs]:
 
 
 TRAIN_STEP = Exercise(
-    name="train_step",
     points=3,
     reference=plain_train_step,
     run=Traced(
         np.uint32,
         np.uint32,
-        sized=lambda n: ([0] * n, 256),
         sizes=(18, MANY_TOKENS),
-        errors={"(expected 2, got 1)": TABLE_AS_PAIR, **COND_ERRORS},
-        returns=(plain_train_step, ids_then_count("merged", "a", "b", "count")),
+        returns=ids_then_count("merged", "a", "b", "count"),
     ),
-    jit=True,
     may_call=BLOCKS,
     examples=[
         (small(b"hoho"), 256),
@@ -410,10 +383,14 @@ TRAIN_STEP = Exercise(
             "itself, so pass 0 for `merge_id`.",
             edit=("vocab_size)", "vocab_size + 1)", "vocab_size * 2)"),
         ),
-        TABLE_AS_PAIR,
+        KnownError(
+            "a 2-D array taken for a pair",
+            "`decode_pair_id` returns an array of shape (1, 2). Its row `[0]` holds `a` and `b`.",
+            step_with_table_row,
+            words=["(expected 2, got 1)"],
+        ),
         BRANCHES_DIFFER,
         PYTHON_IF,
-        MASK_AS_BOOL,
     ],
 )
 
@@ -474,7 +451,6 @@ def train_into_list(tokens: Array, num_merges: int) -> Array:
 
 
 TRAIN_BPE = Exercise(
-    name="train_bpe",
     points=4,
     reference=plain_train_bpe,
     run=Traced(
@@ -482,13 +458,8 @@ TRAIN_BPE = Exercise(
         STATIC,
         sized=lambda n: (small([]), n),
         sizes=(FEW_SLOTS, FEW_SLOTS + 1),
-        errors=COND_ERRORS,
-        returns=(
-            plain_train_bpe,
-            ids_then_count("tokens", "a_arr", "b_arr", "id_arr", "count_arr"),
-        ),
+        returns=ids_then_count("tokens", "a_arr", "b_arr", "id_arr", "count_arr"),
     ),
-    jit=True,
     may_call=BLOCKS,
     examples=[
         (small(text), FEW_SLOTS) for text in (b"hoho", b"aaaaa", b"abcde", b"a", b"\0\0\0\0\0")
@@ -557,8 +528,6 @@ TRAIN_BPE = Exercise(
             train_into_list,
         ),
         PYTHON_IF,
-        MASK_AS_BOOL,
-        CARRY_CHANGES,
         BRANCHES_DIFFER,
         unrolled(lambda tokens, num_merges: reduce(jnp.add, range(num_merges), tokens)),
     ],
@@ -623,17 +592,15 @@ def in_bytes(ids: Ids, chunks: list[Any], *slots: Ids) -> tuple[Any, ...]:
 
 
 BPE_ENCODE_RAW = Exercise(
-    name="bpe_encode_raw",
     points=3,
     reference=plain_bpe_encode_raw,
     run=Traced(
         np.uint32,
         *COLUMNS,
-        sized=lambda n: (small([]), *unused_slots(n)),
+        sized=lambda n: (small([]), *[[0] * n] * 3),
         sizes=(FEW_SLOTS, FEW_SLOTS + 1),
-        returns=(plain_bpe_encode_raw, np.uint32),
+        returns=np.uint32,
     ),
-    jit=True,
     may_call=BLOCKS,
     examples=[
         (small(b"aaaaa"), [97, 256], [97, 256], [256, 257]),
@@ -681,8 +648,6 @@ BPE_ENCODE_RAW = Exercise(
             edit=("enumerate(id_arr)", "[*enumerate(id_arr)][-1:]"),
         ),
         PYTHON_IF,
-        MASK_AS_BOOL,
-        CARRY_CHANGES,
         unrolled(lambda tokens, a_arr, b_arr, id_arr: reduce(jnp.add, a_arr, tokens)),
     ],
 )
@@ -723,10 +688,11 @@ def plain_tokenize(training_text: str, new_text: str, num_merges: int) -> Ids:
     return plain.encode(new_text, plain.train(training_text, num_merges).merges)
 
 
-NOT_STATIC = Mistake(
+NOT_STATIC = KnownError(
     "a shape that is not static",
     'The number of slots is a shape. Pass `static_argnames="num_merges"` when you jit `train_bpe`.',
     lambda training_text, new_text, num_merges: jax.jit(lambda n: jnp.zeros(n))(num_merges),
+    words=["concrete values of integer type"],
 )
 
 THRESHOLD_MERGES = 30
@@ -735,7 +701,7 @@ NOT_COMPILED = "no compiled loop"
 
 def run_with_jax(answer: Any, training_text: str, new_text: str, num_merges: int) -> Any:
     """Call the answer as it is, then trace it to see that JAX did the work."""
-    with explaining({"concrete values of integer type": NOT_STATIC}):
+    with explaining([NOT_STATIC]):
         ids = answer(training_text, new_text, num_merges)
     if ids is None or num_merges == THRESHOLD_MERGES:
         return ids
@@ -777,7 +743,6 @@ def longest_tokens(ids: Ids, training_text: str, new_text: str, num_merges: int)
 
 
 TOKENIZE = Exercise(
-    name="tokenize",
     points=3,
     reference=plain_tokenize,
     run=demanding(a_list, run_with_jax),
@@ -855,7 +820,6 @@ slot_rows = [[1, 2, 256, 3], [3, 3, 257, 2], [256, 256, 258, 2], [0, 0, 0, 0]]
 FIRST, THREES, DOUBLE, UNUSED_ROW = [1, 2, 256, 3], [3, 3, 257, 2], [256, 256, 258, 2], [0, 0, 0, 0]
 
 SLOT_ROWS = Exercise(
-    name="slot_rows",
     points=0,
     reference=np.stack(plain_train_bpe([1, 2, 1, 2, 1, 2, 3, 3, 3], 4)[1:], axis=1).tolist(),
     why="`3 3` and `256 256` each count twice, although each merges once. After them no pair "
@@ -928,7 +892,6 @@ def plain_tokens_that_fit(lengths: Ids, limit: int) -> int:
 
 
 TOKENS_THAT_FIT = Exercise(
-    name="tokens_that_fit",
     points=0,
     reference=plain_tokens_that_fit,
     broken='''\
@@ -941,8 +904,7 @@ def tokens_that_fit(lengths, limit):
         return jnp.where(stop, used, used + lengths[k]), jnp.where(stop, taken, taken + 1)
 
     return lax.fori_loop(0, len(lengths), body, (0, 0))[1]''',
-    run=Traced(np.int32, np.int32, sized=lambda n: ([1] * n, 5)),
-    jit=True,
+    run=Traced(np.int32, np.int32),
     examples=[([3, 2, 4], limit) for limit in (0, 2, 5, 6, 9, 20)] + [([1, 9, 1], 2)],
     cases=lambda rng: ((rng.choices(range(1, 8), k=9), rng.randint(0, 30)) for _ in range(20)),
     long=[([2] * LENGTH, 2 * LENGTH - 3)],
@@ -983,7 +945,6 @@ def tokens_that_fit(lengths, limit):
             edit=("used + length > limit", "used > limit"),
         ),
         PYTHON_IF,
-        CARRY_CHANGES,
         python_loop("Keep the `lax.fori_loop`, and give its carry one more part."),
     ],
 )
@@ -1024,14 +985,6 @@ def plain_count_under_each(
     return [len(real(plain_bpe_encode_raw(tokens, *slots))) for slots in tokenizers]
 
 
-WRONG_AXES = Mistake(
-    "the wrong arguments batched",
-    "Here the text is shared, and the other three arguments have a row for each tokenizer. "
-    "`in_axes` needs an entry for each of the four.",
-    lambda tokens, a_table, *_: jax.vmap(jnp.add)(tokens, a_table),
-)
-
-
 def tokenizer_tables(rng: Random) -> Iterator[Inputs]:
     def text() -> Ids:
         return small(rng.choices([0, 1], k=rng.randint(3, FEW_TOKENS)))
@@ -1042,16 +995,11 @@ def tokenizer_tables(rng: Random) -> Iterator[Inputs]:
 
 
 COUNT_UNDER_EACH = Exercise(
-    name="count_under_each",
     points=0,
     reference=plain_count_under_each,
     run=Traced(
-        *[np.uint32] * 4,
-        sized=lambda n: (small([]), *[[[0] * FEW_SLOTS] * n] * 3),
-        sizes=(2, 3),
-        errors={"vmap got inconsistent sizes": WRONG_AXES, "vmap in_axes must be": WRONG_AXES},
+        *[np.uint32] * 4, sized=lambda n: (small([]), *[[[0] * FEW_SLOTS] * n] * 3), sizes=(2, 3)
     ),
-    jit=True,
     may_call=["jbpe.pairs", "jbpe.encode.bpe_encode_raw"],
     examples=[([1, 2, 1, 2, 3], [[1, 256], [2, 0]], [[2, 256], [3, 0]], [[256, 257], [256, 0]])],
     cases=tokenizer_tables,
@@ -1076,7 +1024,13 @@ COUNT_UNDER_EACH = Exercise(
         ),
     ],
     mistakes=[
-        WRONG_AXES,
+        KnownError(
+            "the wrong arguments batched",
+            "Here the text is shared, and the other three arguments have a row for each tokenizer. "
+            "`in_axes` needs an entry for each of the four.",
+            lambda tokens, a_table, *_: jax.vmap(jnp.add)(tokens, a_table),
+            words=["vmap got inconsistent sizes", "vmap in_axes must be"],
+        ),
         Mistake(
             "padding counted",
             "Every row keeps the length of `tokens`. Count only what is not `PAD_ID`.",
@@ -1113,7 +1067,6 @@ The array also stays as long as it began, so every merge reads the padding too.
 
 # %% checker
 WHY_SLOWER = Written(
-    name="why_slower",
     question="A classmate calls `jax.jit(bpe_encode_raw)` on each of 500 sentences, just as "
     "they come, with no padding. It is far slower than lesson 4's plain encoder, and they "
     "conclude that JAX is slow. Give two causes, and what you would do about each. How could "
@@ -1183,33 +1136,29 @@ def plain_round_trip(
     return ids, text
 
 
-ONLY_THE_CHUNKS = Mistake(
-    "the wrong arguments batched",
-    "Only the first argument has a row for each chunk. `in_axes` needs an entry for each of the "
-    "four, with `None` for those that all chunks share.",
-    lambda chunks, a_arr, *_: jax.vmap(jnp.add)(jnp.zeros(len(a_arr) + 1), a_arr),
-)
-
-RAGGED = Mistake(
-    "chunks not padded",
-    "All rows of an array have one length. Start from `np.full`, with `PAD_ID` everywhere, and "
-    "write each chunk into the front of its row.",
-    lambda chunks, *_: np.array(chunks),
-)
-
-ARRAY_AS_KEY = Mistake(
-    "a key that is not a plain int",
-    "Each key of `vocab` is one plain int. An item of a JAX array prints like an int, but it is "
-    "still an array. Use `.tolist()` to make one flat list of ints, and look those up.",
-    lambda chunks, a_arr, b_arr, id_arr, vocab: vocab[id_arr[0]],
-)
-
-BATCH_ERRORS = {
-    "unhashable type": ARRAY_AS_KEY,
-    "vmap got inconsistent sizes": ONLY_THE_CHUNKS,
-    "vmap in_axes must be": ONLY_THE_CHUNKS,
-    "inhomogeneous shape": RAGGED,
-}
+BATCH_ERRORS = [
+    KnownError(
+        "the wrong arguments batched",
+        "Only the first argument has a row for each chunk. `in_axes` needs an entry for each of "
+        "the four, with `None` for those that all chunks share.",
+        lambda chunks, a_arr, *_: jax.vmap(jnp.add)(jnp.zeros(len(a_arr) + 1), a_arr),
+        words=["vmap got inconsistent sizes", "vmap in_axes must be"],
+    ),
+    KnownError(
+        "chunks not padded",
+        "All rows of an array have one length. Start from `np.full`, with `PAD_ID` everywhere, and "
+        "write each chunk into the front of its row.",
+        lambda chunks, *_: np.array(chunks),
+        words=["inhomogeneous shape"],
+    ),
+    KnownError(
+        "a key that is not a plain int",
+        "Each key of `vocab` is one plain int. An item of a JAX array prints like an int, but it "
+        "is still an array. Use `.tolist()` to make one flat list of ints, and look those up.",
+        lambda chunks, a_arr, b_arr, id_arr, vocab: vocab[id_arr[0]],
+        words=["unhashable type"],
+    ),
+]
 
 
 def run_on_chunks(
@@ -1231,7 +1180,6 @@ def chunked_texts(rng: Random) -> Iterator[Inputs]:
 
 
 ROUND_TRIP = Exercise(
-    name="round_trip",
     points=0,
     reference=plain_round_trip,
     run=run_on_chunks,
@@ -1311,9 +1259,7 @@ ROUND_TRIP = Exercise(
             "The second result is a string. Finish with `.decode()`.",
             edit=(".decode()", ""),
         ),
-        ONLY_THE_CHUNKS,
-        RAGGED,
-        ARRAY_AS_KEY,
+        *BATCH_ERRORS,
     ],
 )
 

@@ -103,7 +103,6 @@ def judge_word(word: Any) -> None:
 
 
 TRICKY_WORD = Exercise(
-    name="tricky_word",
     points=1,
     reference=tricky_word,
     judge=judge_word,
@@ -208,7 +207,6 @@ def starting(trie: Trie, text: str) -> list[tuple[str, int]]:
 
 
 LONGEST_PREFIX = Exercise(
-    name="longest_prefix",
     points=3,
     reference=longest_prefix,
     examples=[
@@ -383,7 +381,6 @@ def judge_trie(grown: Any, trie: Trie, token: str, token_id: int) -> None:
 ID_NOT_SET = {'node["id"] = token_id': "pass"}
 
 INSERT = Exercise(
-    name="insert",
     points=3,
     reference=lambda trie, token, token_id: run_insert(insert, trie, token, token_id),
     solution=insert,
@@ -518,7 +515,6 @@ def numbers(rng: Random) -> Iterator[int]:
 
 
 TO_BASE94 = Exercise(
-    name="to_base94",
     points=2,
     reference=to_base94,
     examples=[*((number,) for number in AWKWARD), (188,)],
@@ -602,7 +598,6 @@ def from_base94(digits):
 
 # %% checker
 FROM_BASE94 = Exercise(
-    name="from_base94",
     points=1,
     reference=from_base94,
     examples=[*((to_base94(number),) for number in AWKWARD), ("#!",)],

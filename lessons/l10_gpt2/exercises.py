@@ -91,7 +91,6 @@ def merge_files(rng: Random) -> Iterator[Inputs]:
 
 
 READ_MERGES = Exercise(
-    name="read_merges",
     points=2,
     reference=read_merges,
     run=demanding(tuple_pairs),
@@ -256,7 +255,6 @@ def merge_in_one_sweep(tokens: list[str], ranks: Ranks) -> list[str]:
 
 
 MERGE_BY_RANK = Exercise(
-    name="merge_by_rank",
     points=3,
     reference=lambda tokens, ranks: run_with_ranks(merge_by_rank, tokens, ranks),
     solution=merge_by_rank,
@@ -366,7 +364,6 @@ def in_stand_ins(ids: list[int], text: str, name: str) -> tuple[Any, ...]:
 
 
 ENCODE = Exercise(
-    name="encode",
     points=2,
     reference=tiktoken_ids,
     solution=encode,
@@ -472,7 +469,6 @@ def texts_with_special_tokens(rng: Random) -> Iterator[Inputs]:
 
 
 ENCODE_SPECIAL = Exercise(
-    name="encode_special",
     points=2,
     reference=lambda text, special, special_id: encode_special(
         text, special, special_id, tiktoken_ids
@@ -587,7 +583,6 @@ def prompts(lines: list[str]) -> list[str]:
 
 
 FIT_PROMPT = Exercise(
-    name="fit_prompt",
     points=2,
     reference=lambda lines, budget: fit_prompt(lines, budget, tiktoken_ids),
     solution=fit_prompt,

@@ -32,12 +32,12 @@ from jbpe.course.lessons import rules
 from jbpe.course.lessons.demands import a_list, demanding, tuple_pairs
 from jbpe.course.lessons.long import LENGTH, RUN
 from jbpe.course.lessons.traced import (
-    MASK_AS_BOOL,
     PAD,
     PYTHON_IF,
     STILL_A_LOOP,
     UNROLLED,
     Ids,
+    KnownError,
     Traced,
     padded,
     scan,
@@ -83,7 +83,6 @@ def repeating_chunks(rng: Random) -> Iterator[Inputs]:
 
 
 COUNT_DISTINCT = Exercise(
-    name="count_distinct",
     points=2,
     reference=count_distinct,
     examples=[
@@ -213,7 +212,6 @@ def miscounted(out: Any, counts: Any, tokens: Any, weight: int, *merged: Any) ->
 
 
 UPDATE_COUNTS = Exercise(
-    name="update_counts",
     points=3,
     reference=update_counts,
     may_call=["jbpe.plain.merge", "jbpe.plain.count_pairs", "jbpe.plain.weighted_counts"],
@@ -334,7 +332,6 @@ APART = [(2 * k, 2 * k + 1) for k in range(LENGTH)]
 EITHER_SIDE = "left in rights or right in lefts"
 
 SAFE_PREFIX = Exercise(
-    name="safe_prefix",
     points=3,
     reference=safe_prefix,
     run=demanding(lambda pairs: tuple_pairs(a_list(pairs))),
@@ -472,7 +469,6 @@ def rounds_to_apply(rng: Random) -> Iterator[Inputs]:
 
 
 MERGE_ROUND = Exercise(
-    name="merge_round",
     points=2,
     reference=merge_round,
     run=demanding(a_list),
@@ -572,7 +568,6 @@ def misplaced(out: Any, merges: Any) -> Iterator[Any]:
 
 
 LEVELS = Exercise(
-    name="levels",
     points=3,
     reference=levels,
     examples=[
@@ -697,13 +692,6 @@ def plain_merge_level_at_once(tokens: Ids, lefts: Ids, rights: Ids, new_ids: Ids
     return padded(merge_round(tokens, made), len(tokens))
 
 
-SHAPES_DIFFER = Mistake(
-    "shapes that do not fit",
-    "To compare every position with every pair, make the tokens a column with `[:, None]`. And a "
-    "mask over the n - 1 pairs needs one more item to line up with the n tokens.",
-    lambda tokens, lefts, *_: tokens == lefts,
-)
-
 # An answer is compiled once for each shape, so every input has these two lengths.
 TOKENS, PAIRS = 6, 2
 
@@ -723,16 +711,9 @@ def levels_to_merge(rng: Random) -> Iterator[Inputs]:
 
 
 MERGE_LEVEL_AT_ONCE = Exercise(
-    name="merge_level_at_once",
     points=0,
     reference=plain_merge_level_at_once,
-    run=Traced(
-        *[np.uint32] * 4,
-        sized=lambda n: ([1] * n, *[[2] * n] * 3),
-        loop="refused",
-        errors={"shapes for broadcasting": SHAPES_DIFFER},
-    ),
-    jit=True,
+    run=Traced(*[np.uint32] * 4, loop="refused"),
     may_call=["jbpe.pairs"],
     examples=[
         ([3, 4, 1, 1, 1, 2], [1, 3], [1, 4], [256, 257]),
@@ -778,9 +759,14 @@ MERGE_LEVEL_AT_ONCE = Exercise(
             "Each merge must remove the token after it. Finish with `compact`.",
             edit=(".append(new_ids[pair])", " += [new_ids[pair], pair[1]]"),
         ),
-        SHAPES_DIFFER,
+        KnownError(
+            "shapes that do not fit",
+            "To compare every position with every pair, make the tokens a column with `[:, None]`. "
+            "And a mask over the n - 1 pairs needs one more item to line up with the n tokens.",
+            lambda tokens, lefts, *_: tokens == lefts,
+            words=["shapes for broadcasting"],
+        ),
         PYTHON_IF,
-        MASK_AS_BOOL,
         Mistake(
             STILL_A_LOOP,
             "That is a pass for each pair. Compare with all the pairs at once, by broadcasting.",

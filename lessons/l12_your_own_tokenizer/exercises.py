@@ -64,7 +64,6 @@ def documents_with_copies(rng: Random) -> Iterator[Inputs]:
 
 
 HOLD_OUT = Exercise(
-    name="hold_out",
     points=2,
     reference=hold_out,
     examples=[
@@ -192,7 +191,6 @@ def impossible(score: float, _: list[str], held_out: list[str], size: int) -> It
 
 
 EVALUATE = Exercise(
-    name="evaluate",
     points=3,
     reference=plain_evaluate,
     may_call=challenge.TOKENIZERS,
@@ -313,7 +311,6 @@ def curves(rng: Random) -> Iterator[Inputs]:
 NEXT_SIZE = "min([other for other in curve if other > size], default=size)"
 
 CHOOSE_SIZE = Exercise(
-    name="choose_size",
     points=1,
     reference=choose_size,
     examples=[
@@ -423,7 +420,6 @@ def misplaced(out: Any, ids: list[int], length: int, stride: int) -> Iterator[An
 
 
 WINDOWS = Exercise(
-    name="windows",
     points=2,
     reference=windows,
     examples=[
@@ -626,7 +622,6 @@ def unseen_target(limit: float, training_text: Callable[[], str]) -> Target:
 
 
 BUILD_TOKENIZER = Exercise(
-    name="build_tokenizer",
     points=5,
     reference=trained_on_cleaned,
     judge=judge_tokenizer,
@@ -734,7 +729,6 @@ def small_archives(rng: Random) -> Iterator[Inputs]:
 
 
 ARCHIVE_TOKENIZER = Exercise(
-    name="archive_tokenizer",
     points=0,
     reference=trained_on_stories,
     judge=judge_tokenizer,

@@ -112,7 +112,6 @@ def cut_with_second_thoughts(word: str, vocab: Container[str]) -> list[str]:
 
 
 WORDPIECE_CUT = Exercise(
-    name="wordpiece_cut",
     points=3,
     reference=wordpiece_cut,
     run=demanding(a_list),
@@ -229,7 +228,6 @@ inside_best = [0, 4, 3, 6, 7, 11, 10]
 
 # %% checker
 INSIDE_BEST = Exercise(
-    name="inside_best",
     points=1,
     reference=inside_best,
     why="Each number needs only the ones to its left. The last comes by `ide` from position 3, so "
@@ -330,7 +328,6 @@ def cheaper_cut(out: Any, word: str, costs: Costs) -> Iterator[Any]:
 
 
 VITERBI = Exercise(
-    name="viterbi",
     points=3,
     reference=viterbi,
     examples=AWKWARD,
@@ -458,7 +455,6 @@ def corpora(rng: Random) -> Iterator[Inputs]:
 
 
 REESTIMATE = Exercise(
-    name="reestimate",
     points=2,
     reference=lambda words, costs: reestimate(words, costs, unigram.viterbi),
     solution=reestimate,
@@ -620,7 +616,6 @@ ALL_USES = "uses[piece] * (detour - costs[piece])"
 NOT_PUT_BACK = {"others = dict(costs)": "others = others if loss else dict(costs)"}
 
 PRUNE = Exercise(
-    name="prune",
     points=2,
     reference=lambda uses, costs, n_drop: prune(uses, costs, n_drop, unigram.viterbi),
     solution=prune,
@@ -735,7 +730,6 @@ def judge_three_ways(word: Any) -> None:
 
 
 THREE_WAY_WORD = Exercise(
-    name="three_way_word",
     points=1,
     reference=three_way_word,
     judge=judge_three_ways,
@@ -829,7 +823,6 @@ def bert_texts(rng: Random) -> Iterator[Inputs]:
 
 
 BERT_IDS = Exercise(
-    name="bert_ids",
     points=2,
     reference=lambda text, name: run_with_tables(bert_ids, text, name),
     solution=bert_ids,
@@ -951,7 +944,6 @@ def t5_texts(rng: Random) -> Iterator[Inputs]:
 
 
 T5_IDS = Exercise(
-    name="t5_ids",
     points=2,
     reference=lambda text, name: run_with_tables(t5_ids, text, name),
     solution=t5_ids,
@@ -1042,7 +1034,6 @@ less. But a costly cut is seldom drawn, so I would measure it before I trusted i
 
 # %% checker
 WHY_NOT_SWAP = Written(
-    name="why_not_swap",
     question="A classmate has a model that was trained with a Unigram tokenizer. To save time, "
     'they keep its vocabulary and ids, but cut by longest match. "Every token is one that the '
     'model knows, and the text decodes just the same, so nothing is lost." In a few sentences, '

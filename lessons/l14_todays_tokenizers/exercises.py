@@ -63,7 +63,6 @@ SPECIAL, FOLD, SPACES = FindTokens({"<e>": 0}), Normalize("NFKC"), FindTokens({"
 TRACED = traced(SPECIAL, FOLD, SPACES, Digits())
 
 PIECES_LEFT = Exercise(
-    name="pieces_left",
     points=1,
     reference=TRACED,
     why="Each step sees only what the earlier ones left as text. Three of the four spaces were an "
@@ -151,7 +150,6 @@ def texts_with_numbers(rng: Random) -> Iterator[Inputs]:
 
 
 SPLIT_DIGITS = Exercise(
-    name="split_digits",
     points=2,
     reference=split_digits,
     run=demanding(a_list),
@@ -279,7 +277,6 @@ def special_tokens(rng: Random) -> Iterator[Inputs]:
 
 
 SNEAK_PAST = Exercise(
-    name="sneak_past",
     points=1,
     reference=sneak_past,
     judge=judge_sneaking,
@@ -393,7 +390,6 @@ def chat_as_one_string(messages: Messages, allowed: tuple[str, ...]) -> list[int
 
 
 CHAT_IDS = Exercise(
-    name="chat_ids",
     points=3,
     reference=lambda messages: chat_ids(messages, smollm2_ids),
     solution=chat_ids,
@@ -545,7 +541,6 @@ def offsets_of_whole_characters(tokens: list[bytes]) -> list[tuple[int, int]]:
 END_TO_END = {"start = begun - 1": "pass", "not 128 <= byte < 192": "True"}
 
 TOKEN_OFFSETS = Exercise(
-    name="token_offsets",
     points=2,
     reference=token_offsets,
     run=demanding(a_list),
@@ -665,7 +660,6 @@ def streams_of_tokens(rng: Random) -> Iterator[Inputs]:
 
 
 DECODE_STREAM = Exercise(
-    name="decode_stream",
     points=2,
     reference=lambda tokens: list(decode_stream(tokens)),
     solution=decode_stream,
@@ -839,7 +833,6 @@ def encode_all_again(parts: Iterable[str], ids_of: Encode) -> Iterator[int]:
 
 
 ENCODE_STREAM = Exercise(
-    name="encode_stream",
     points=3,
     reference=lambda parts: smollm2_ids("".join(parts)),
     solution=encode_stream,
@@ -964,7 +957,6 @@ def owed_and_vocab(rng: Random) -> Iterator[Inputs]:
 
 
 MAY_COME_NEXT = Exercise(
-    name="may_come_next",
     points=1,
     reference=may_come_next,
     run=demanding(a_list),
@@ -1056,7 +1048,6 @@ be shown, I would record where each normalised character came from.
 
 # %% checker
 WHY_HIGHLIGHTS_DRIFT = Written(
-    name="why_highlights_drift",
     question="A program encodes a user's text with Pythia, has a model pick the tokens of a name, "
     "and uses `offsets` to highlight that name in the text as it was typed. It always works in "
     "English. For some French texts the highlight starts too early, and more so further down "
@@ -1128,7 +1119,6 @@ def texts_and_scores(rng: Random) -> Iterator[Inputs]:
 
 
 PIECES_BY_SCORE = Exercise(
-    name="pieces_by_score",
     points=0,
     reference=pieces_by_score,
     examples=[

@@ -70,7 +70,6 @@ def token_lists(rng: Random) -> Iterator[Inputs]:
 
 
 COUNT_FOLLOWERS = Exercise(
-    name="count_followers",
     points=2,
     reference=count_followers,
     may_call=["jbpe.plain.count_pairs"],
@@ -184,7 +183,6 @@ def misdealt(out: Any, row: Row, ticket: int) -> Iterator[Any]:
 LONG_ROW = {str(i): 1 + i % 3 for i in range(LENGTH)}
 
 TICKET_HOLDER = Exercise(
-    name="ticket_holder",
     points=1,
     reference=ticket_holder,
     broken='''\
@@ -248,7 +246,6 @@ after_hot = [0.67, 0.215, 0.07, 0.045]
 
 # %% checker
 AFTER_HOT = Exercise(
-    name="after_hot",
     points=1,
     reference=after_hot,
     why="The three counts free 2.25, and all four tokens get a share of it. The results add up "
@@ -322,7 +319,6 @@ def rows_and_tokens(rng: Random) -> Iterator[Inputs]:
 
 
 SMOOTHED = Exercise(
-    name="smoothed",
     points=3,
     reference=smoothed,
     examples=[
@@ -446,7 +442,6 @@ def two_id_lists(rng: Random) -> Iterator[Inputs]:
 
 
 BIGRAM_PROBABILITIES = Exercise(
-    name="bigram_probabilities",
     points=3,
     reference=bigram_probabilities,
     may_call=["jbpe.plain.count_pairs"],
@@ -574,7 +569,6 @@ def scored_texts(rng: Random) -> Iterator[Inputs]:
 
 
 BITS_PER_BYTE = Exercise(
-    name="bits_per_byte",
     points=2,
     reference=bits_per_byte,
     examples=[
@@ -681,7 +675,6 @@ def judge_misleading(lists: Any) -> None:
 
 
 MISLEADING_SCORES = Exercise(
-    name="misleading_scores",
     points=1,
     reference=misleading_scores,
     judge=judge_misleading,
@@ -743,7 +736,6 @@ def experiments(rng: Random) -> Iterator[Inputs]:
 
 
 BEST_SIZE = Exercise(
-    name="best_size",
     points=3,
     reference=best_size,
     parts=["the size", "its bits per byte"],
@@ -882,7 +874,6 @@ def ids_and_merges(rng: Random) -> Iterator[Inputs]:
 LONG_CHAIN = [(97, 98), *((i, 98) for i in range(256, 255 + LENGTH))]
 
 UNTRAINED_TOKENS = Exercise(
-    name="untrained_tokens",
     points=3,
     reference=untrained_tokens,
     parts=["the intermediate tokens", "the others"],
@@ -981,7 +972,6 @@ same held-out text. I would use my own model and text, since the winner depends 
 
 # %% checker
 REPLY_TO_THE_ADVERT = Written(
-    name="reply_to_the_advert",
     question='An advert says: "Our tokenizer has ten times the vocabulary, and cuts your text '
     'into 20% fewer tokens. So your model will predict better." A rival answers: "With ours, '
     'the loss per token is lower." Say why neither claim settles the matter, and describe an '

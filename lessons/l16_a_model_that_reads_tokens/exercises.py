@@ -130,7 +130,6 @@ def shares(powers: Any) -> Any:
 
 
 SOFTMAX = Exercise(
-    name="softmax",
     points=1,
     reference=plain_softmax,
     judge=close_to(plain_softmax),
@@ -235,7 +234,6 @@ def by_logs(logs: Any, ids: Any) -> Any:
 
 
 CROSS_ENTROPY = Exercise(
-    name="cross_entropy",
     points=3,
     reference=plain_cross_entropy,
     judge=close_to(plain_cross_entropy),
@@ -319,7 +317,6 @@ rows_with_a_slope = [[1, 2, 4], [0, 1, 2, 3, 4, 5]]
 EVERY_ID = [0, 1, 2, 3, 4, 5]
 
 ROWS_WITH_A_SLOPE = Exercise(
-    name="rows_with_a_slope",
     points=1,
     reference=rows_with_a_slope,
     parts=["the rows of embedding", "the rows of output"],
@@ -421,7 +418,6 @@ def against_the_slope(out: Any, params: Any, ids: list[int], rate: float) -> Ite
 
 
 DESCEND = Exercise(
-    name="descend",
     points=3,
     reference=plain_descend,
     judge=close_to(plain_descend),
@@ -561,7 +557,6 @@ def outside_the_mix(out: Any, keep: Matrix, rows: Matrix) -> Iterator[Any]:
 
 
 REMEMBER = Exercise(
-    name="remember",
     points=3,
     reference=plain_remember,
     judge=close_to(plain_remember),
@@ -686,7 +681,6 @@ def matrices_and_merges(rng: Random) -> Iterator[Inputs]:
 TWO_ROWS = [[0, 8], [4, 0]]
 
 ADD_ROWS = Exercise(
-    name="add_rows",
     points=2,
     reference=plain_add_rows,
     judge=close_to(plain_add_rows),
@@ -767,7 +761,6 @@ model does not forget it, and compare bits per byte on held-out text in both lan
 
 # %% checker
 WHY_NOT_BETTER_YET = Written(
-    name="why_not_better_yet",
     question="A large model can write Swahili, but needs many tokens for it. A team adds 5,000 "
     "Swahili tokens to its tokenizer, and gives them "
     "random rows. Swahili texts now take half as many tokens, but the model's Swahili has become "
