@@ -122,7 +122,7 @@ def check_all(answers: list[Answer]) -> list[Checked]:
     """Check one lesson's solutions, and then each of `answers` in a copy of that notebook."""
     from jbpe._support.paths import MATERIAL
     from jbpe.course import checker
-    from jbpe.course.markers import CHECK
+    from jbpe.course.notebooks import CHECK
 
     lesson = answers[0].lesson
     notes: list[Any] = []

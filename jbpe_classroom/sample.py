@@ -8,8 +8,7 @@ from jbpe._support.paths import MATERIAL
 from jbpe.course.config import Config
 from jbpe.course.edits import sources_of
 from jbpe.course.exercise import Exercise, Written
-from jbpe.course.notebooks import about
-from jbpe.handout.documents import parsed, with_cells, written
+from jbpe.course.notebooks import about, parsed, with_cells, written
 from jbpe_classroom.grading.classroom.plan import Options
 from jbpe_classroom.grading.classroom.run import grade_class
 from jbpe_classroom.handout.tailoring import tailored

@@ -24,7 +24,7 @@ from jbpe.course.feedback import GREY, Note, feedback, hints, not_run, on_writte
 from jbpe.course.gpu import share_the_gpu
 from jbpe.course.locate import look_at
 from jbpe.course.locate.process import Seconds, job_for, searching
-from jbpe.course.markers import SETUP
+from jbpe.course.notebooks import SETUP
 from jbpe.course.program import Program, functions_in, program_of
 from jbpe.course.verdict import Verdict, failure, judged, verdict, with_mistake
 

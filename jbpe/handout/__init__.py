@@ -2,5 +2,5 @@
 
 in_browser, in_colab        getting ready there
 refreshing, carrying        bringing one notebook up to date, with its answers
-documents, stamps           a notebook as a dict, and which settings built it
+stamps                      which settings built a notebook
 """

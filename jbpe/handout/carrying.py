@@ -12,10 +12,10 @@ from difflib import SequenceMatcher
 from symtable import symtable
 from textwrap import indent
 
-from jbpe.course.markers import CHECK, GUESS, SETUP
-from jbpe.handout.documents import Cell, Notebook, digest, is_code, markdown, tags
+from jbpe.course.notebooks import CHECK, SETUP, Cell, Notebook, digest, is_code, markdown, tags
 
 DEFINITION = re.compile(r"^(?:def +|class +)(\w+)|^(\w+) *[=:]", re.M)
+GUESS = re.compile(r'guess\("(\w+)".*')
 MAGIC = re.compile(r"^[%!].*", re.M)
 ALIKE = 0.5
 """The share of two cells' words that makes one a version of the other."""

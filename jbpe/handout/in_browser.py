@@ -12,7 +12,6 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from jbpe._support.paths import MATERIAL
-from jbpe.handout.documents import parsed
 
 ELSEWHERE = "Google Colab can run it, and so can a laptop with the course installed."
 DOWNLOADERS = ("huggingface_hub", "pooch")
@@ -94,20 +93,18 @@ def _skip(source: str, lacked: str) -> None:
         return
     clear_output()
     _say(f"○ Not run: {why} This is what it shows where it can run.")
-    for output in outputs:
-        data = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
-        if "text/html" in data:
-            data["text/html"] = data["text/html"].replace(" Run the cell to explore it.", "")
-        data = data or {"text/plain": "".join(output.get("text", "")).rstrip()}
-        display(data, metadata=output.get("metadata"), raw=True)
+    for data, metadata in outputs:
+        display(data, metadata=metadata, raw=True)
 
 
-def _stored_outputs(source: str) -> list[dict[str, Any]]:
+def _stored_outputs(source: str) -> list[tuple[dict[str, str], Any]]:
     """Those of the one cell of a lesson that reads `source`. An edited cell has none."""
+    from jbpe.course.notebooks import parsed, stored_outputs
+
     lessons = [parsed(path.read_bytes()) for path in MATERIAL.glob("notebooks/*.ipynb")]
     cells = [cell for lesson in lessons for cell in lesson["cells"]]
     same = [cell for cell in cells if cell["source"].strip() == source.strip()]
-    return same[0].get("outputs", []) if len(same) == 1 else []
+    return list(stored_outputs(same[0])) if len(same) == 1 else []
 
 
 def _send_none_as_null() -> None:

@@ -39,7 +39,7 @@ def get_ready(settings: str = "") -> None:
 def say_what_changed(path: str, said: dict[str, str]) -> None:
     """`said` has the `terms` of the student's copy of the hand-out's notebook `path`."""
     from jbpe._support.paths import MATERIAL
-    from jbpe.handout.documents import parsed
+    from jbpe.course.notebooks import parsed
     from jbpe.handout.refreshing import changes, terms
     from jbpe.handout.stamps import stamp_in
 

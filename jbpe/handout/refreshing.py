@@ -4,15 +4,18 @@
 """
 
 import json
+import re
 from collections.abc import Iterator
 
-from jbpe.course.markers import HEADING, THRESHOLDS
+from jbpe.course.notebooks import Notebook, about, digests, parsed, written
 from jbpe.handout.carrying import Carried, carried
-from jbpe.handout.documents import Notebook, digests, parsed, written
 from jbpe.handout.stamps import stamp_in
 
 ORIGINAL = "jbpe_original"
 """In the metadata of a site's notebook: its `path`, and the digests of the `cells` it came with."""
+HEADING = re.compile(r"## \d+\. .*?`(\w+)`.* \((\S+ points?|practice)\)$", re.M)
+THRESHOLD = re.compile(r'<span data-threshold="\w+">([^<]*)</span>')
+"""These read a statement with no metadata: a student's from version 1, or one that has lost it."""
 
 
 def refreshed(copy: Notebook, new: Notebook, handed_out: list[str]) -> Carried | None:
@@ -25,15 +28,13 @@ def refreshed(copy: Notebook, new: Notebook, handed_out: list[str]) -> Carried |
 
 def terms(notebook: Notebook) -> dict[str, str]:
     """What the notebook says of each exercise, such as "3 points, threshold 0.6"."""
-    text = "\n".join(cell["source"] for cell in notebook["cells"])
     said: dict[str, str] = {}
-    limits: dict[str, str] = {}
-    for place in THRESHOLDS:
-        for found in place.finditer(text):
-            limits.setdefault(found["name"], f", threshold {found['limit']}")
-    for found in HEADING.finditer(text):
-        if found["worth"]:
-            said.setdefault(found["name"], found["worth"] + limits.get(found["name"], ""))
+    for cell in notebook["cells"]:
+        if "terms" in about(cell):
+            said.setdefault(about(cell)["name"], about(cell)["terms"])
+        elif heading := HEADING.match(cell["source"]):
+            limit = THRESHOLD.search(cell["source"])
+            said.setdefault(heading[1], heading[2] + (f", threshold {limit[1]}" if limit else ""))
     return said
 
 

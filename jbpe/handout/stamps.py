@@ -6,7 +6,7 @@ from typing import Any
 from jbpe.course.catalog import load_lesson
 from jbpe.course.config import Config
 from jbpe.course.exercise import Exercise
-from jbpe.handout.documents import Notebook
+from jbpe.course.notebooks import Notebook
 
 KEY = "jbpe_settings"
 

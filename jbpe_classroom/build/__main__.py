@@ -7,8 +7,7 @@ from nbclient.exceptions import CellExecutionError
 
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import find_lesson, lesson_names
-from jbpe.course.notebooks import about
-from jbpe.handout.documents import Notebook
+from jbpe.course.notebooks import Notebook, about
 from jbpe_classroom.build.files import built
 from jbpe_classroom.build.running import executed
 

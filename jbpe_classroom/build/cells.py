@@ -8,24 +8,29 @@ import jupytext
 from jbpe._support.paths import LESSONS
 from jbpe.course.catalog import declarations, lesson_names, load_lesson
 from jbpe.course.exercise import Lesson, Written
-from jbpe.course.markers import SETUP
-from jbpe.course.notebooks import SOLUTION_MARKER, about, described, handed_out, with_numbers
-from jbpe.course.source import declared_in
-from jbpe.handout.documents import (
+from jbpe.course.notebooks import (
+    SETUP,
+    SOLUTION_MARKER,
     Cell,
     Notebook,
+    about,
     code,
+    described,
     digest,
     is_code,
     markdown,
     notebook_of,
     tags,
 )
+from jbpe.course.source import declared_in
 from jbpe_classroom.build.figures import figure_cell
+from jbpe_classroom.handout.tailoring import blank, check_cell, with_numbers
 
 SOLUTION = re.compile(rf"^([ \t]*){SOLUTION_MARKER}\n.*?### END SOLUTION[ \t]*$", re.M | re.S)
 BLANK = r"\1# YOUR CODE HERE\n\1raise NotImplementedError"
 PLACEHOLDER = re.compile(r"\{\{(title|threshold) .*?\}\}")
+LINK = re.compile(r"\[([^\]]+)\]\((?:\.\./\w+/)?(\d\d_\w+)\.ipynb(?:#[^)]*)?\)(\**)")
+"""Markdown's, to a lesson or its exercises, with any stars that close behind it."""
 COMPARED, NOT_COMPARED = "nbval-check-output", "nbval-ignore-output"
 
 ROLES = {
@@ -43,14 +48,14 @@ def notebooks_of(name: str, stored: Notebook | None = None) -> dict[str, Noteboo
     lesson = load_lesson(name)
     taught = [_filled(cell, lesson) for cell in _lesson_cells(lesson, stored or {"cells": []})]
     solved = [_filled(cell, lesson) for cell in _exercise_cells(lesson)]
-    blank = [_blanked(cell, lesson) for cell in solved]
+    unsolved = [_blanked(cell, lesson) for cell in solved]
     # A solution's cells have the ids of the exercise's, which do not depend on the answers.
-    solved = [{"id": digest(b["source"])} | cell for cell, b in zip(solved, blank, strict=True)]
+    solved = [{"id": digest(b["source"])} | cell for cell, b in zip(solved, unsolved, strict=True)]
     facts = {"lesson": name, "title": lesson.title}
     return {
         "notebooks": notebook_of(taught, kind="lesson", **facts),
         "solutions": notebook_of(solved, kind="exercises", **facts),
-        "exercises": notebook_of(blank, kind="exercises", **facts),
+        "exercises": notebook_of(unsolved, kind="exercises", **facts),
     }
 
 
@@ -75,8 +80,8 @@ def _lesson_cells(lesson: Lesson, stored: Notebook) -> list[Cell]:
 
 def _guess(lesson: Lesson, name: str) -> Cell:
     prediction = lesson.prediction(name)
-    blank = '"..."' if isinstance(prediction.answer, str) else "..."
-    cell = code(f'guess("{name}", {blank})  # {prediction.wanted}')
+    gap = '"..."' if isinstance(prediction.answer, str) else "..."
+    cell = code(f'guess("{name}", {gap})  # {prediction.wanted}')
     return described(cell, role="guess", name=name)
 
 
@@ -139,11 +144,10 @@ def _close_exercise(
     described(answer, role="answer", name=name)
     if answer["source"].startswith(SOLUTION_MARKER):
         answer["id"] = f"answer-{name}"
-    check = code(f'check("{name}")')
-    check["id"] = f"check-{name}"
+    check = check_cell(name)
     if check_tags:
         check["metadata"]["tags"] = check_tags
-    return described(check, role="check", name=name)
+    return check
 
 
 def _blanked(cell: Cell, lesson: Lesson) -> Cell:
@@ -153,7 +157,7 @@ def _blanked(cell: Cell, lesson: Lesson) -> Cell:
             raise ValueError(f"{lesson.name}: a solution is in no exercise: {cell['source']}")
         return cell
     if cell["source"].startswith(SOLUTION_MARKER):
-        return cell | {"source": handed_out(lesson.task(about(cell)["name"]))}
+        return cell | {"source": blank(lesson.task(about(cell)["name"]))}
     return cell | {"source": SOLUTION.sub(BLANK, cell["source"])}
 
 
@@ -168,6 +172,13 @@ def _filled(cell: Cell, lesson: Lesson) -> Cell:
     cell = with_numbers(cell, lesson)
     if unknown := PLACEHOLDER.search(cell["source"]):
         raise ValueError(f"{lesson.name}: there is no {unknown[0]}")
+    links = [
+        (link[2], link[0], f"{link[1]}{link[3]} (not in this hand-out)")
+        for link in LINK.finditer(cell["source"])
+        if link[2] != lesson.name
+    ]
+    if links and not is_code(cell):
+        described(cell, links=links)
     return cell
 
 

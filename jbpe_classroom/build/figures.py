@@ -8,8 +8,7 @@ import re
 from base64 import b64encode
 from importlib import import_module
 
-from jbpe.course.notebooks import about, described
-from jbpe.handout.documents import Cell, Notebook, markdown
+from jbpe.course.notebooks import Cell, Notebook, about, described, markdown
 from jbpe.viz.plots import image_html
 
 

@@ -7,9 +7,9 @@ import nbformat
 
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names
-from jbpe.handout.documents import Notebook, parsed, written
+from jbpe.course.notebooks import Notebook, parsed, written
 from jbpe_classroom.build.cells import notebooks_of
-from jbpe_classroom.build.running import has_same_code, with_results
+from jbpe_classroom.build.running import add_results, has_same_code
 from jbpe_classroom.handout.navigation import START_PAGE, start_page
 
 Run = Callable[[Notebook], Notebook]
@@ -20,16 +20,14 @@ def built(lessons: list[str], run: Run, afresh: bool = False) -> Iterator[tuple[
     yield MATERIAL / START_PAGE, _content(start_page(lesson_names()))
     for name in lessons:
         notebooks = notebooks_of(name, _stored(MATERIAL / "notebooks" / f"{name}.ipynb"))
-        for ran_in, folders in (
-            ("notebooks", ["notebooks"]),
-            ("solutions", ["solutions", "exercises"]),
-        ):
-            results = _stored(MATERIAL / ran_in / f"{name}.ipynb")
-            if afresh or not has_same_code(notebooks[ran_in], results):
-                results = run(notebooks[ran_in])
-            for folder in folders:
-                content = _content(with_results(notebooks[folder], results))
-                yield MATERIAL / folder / f"{name}.ipynb", content
+        for folder in ("notebooks", "solutions"):
+            results = _stored(MATERIAL / folder / f"{name}.ipynb")
+            if afresh or not has_same_code(notebooks[folder], results):
+                results = run(notebooks[folder])
+            add_results(notebooks[folder], results)
+        add_results(notebooks["exercises"], notebooks["solutions"])
+        for folder, notebook in notebooks.items():
+            yield MATERIAL / folder / f"{name}.ipynb", _content(notebook)
 
 
 def _stored(path: Path) -> Notebook:

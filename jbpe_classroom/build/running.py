@@ -8,8 +8,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from jbpe.course.notebooks import about
-from jbpe.handout.documents import Cell, Notebook, is_code, tags, unrun, with_cells
+from jbpe.course.notebooks import Cell, Notebook, about, described, is_code, tags, unrun, with_cells
 from jbpe_classroom.grading.notebook.statements import statements
 from jbpe_classroom.handout import recorder
 
@@ -23,19 +22,13 @@ def has_same_code(notebook: Notebook, other: Notebook) -> bool:
     return ours == theirs
 
 
-def with_results(notebook: Notebook, ran: Notebook) -> Notebook:
-    """With the needs that the same cells have in `ran`, and in a lesson with their outputs too."""
-    results = iter(_code_cells(ran))
-    cells = []
-    for cell in notebook["cells"]:
-        if is_code(cell):
-            result = next(results)
-            if needs := about(result).get("needs"):
-                cell = _needing(cell, needs)
-            if about(notebook)["kind"] == "lesson":
-                cell = cell | {key: result[key] for key in ("outputs", "execution_count")}
-        cells.append(cell)
-    return notebook | {"cells": cells}
+def add_results(notebook: Notebook, ran: Notebook) -> None:
+    """The needs that the same cells have in `ran`, and in a lesson their outputs too."""
+    for cell, result in zip(_code_cells(notebook), _code_cells(ran), strict=True):
+        if needs := about(result).get("needs"):
+            described(cell, needs=needs)
+        if about(notebook)["kind"] == "lesson":
+            cell["outputs"], cell["execution_count"] = result["outputs"], result["execution_count"]
 
 
 def executed(notebook: Notebook) -> Notebook:
@@ -58,11 +51,11 @@ def executed(notebook: Notebook) -> Notebook:
         imported = json.loads(record.read_text())
 
     made_with: dict[str, set[str]] = {}
-    results = []
     for cell, result in zip(_code_cells(notebook), _code_cells(ran), strict=True):
         needs = _needs(cell, imported.get(str(result["execution_count"]), []), made_with)
-        results.append(_needing(result | {"outputs": _still(result["outputs"])}, sorted(needs)))
-    return notebook | {"cells": results}
+        described(result, needs=sorted(needs))
+        result["outputs"] = _still(result["outputs"])
+    return ran
 
 
 def _needs(cell: Cell, imported: list[str], made_with: dict[str, set[str]]) -> set[str]:
@@ -90,10 +83,6 @@ def _still(outputs: list[Cell]) -> list[Cell]:
         elif output.get("data") != {}:
             kept.append(output)
     return kept
-
-
-def _needing(cell: Cell, needs: list[str]) -> Cell:
-    return cell | {"metadata": cell["metadata"] | {"jbpe": about(cell) | {"needs": needs}}}
 
 
 def _code_cells(notebook: Notebook) -> list[Cell]:

@@ -12,7 +12,7 @@ from typing import Any
 from jupyter_core.paths import jupyter_path
 
 from jbpe._support.atomic import write_file
-from jbpe.handout.documents import digests, markdown, with_note, written
+from jbpe.course.notebooks import digests, markdown, with_note, written
 from jbpe.handout.refreshing import ORIGINAL
 from jbpe_classroom.handout import colab
 from jbpe_classroom.handout.contents import START_PAGE, Contents, rendered

@@ -5,9 +5,9 @@ from base64 import b64encode
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from jbpe.handout.documents import code, markdown, with_cells, with_note, written
+from jbpe.course.notebooks import cleared, code, markdown, with_cells, with_note, written
 from jbpe.handout.refreshing import terms
-from jbpe_classroom.handout.contents import START_PAGE, Contents, cleared, rendered
+from jbpe_classroom.handout.contents import START_PAGE, Contents, rendered
 from jbpe_classroom.handout.navigation import IN_JUPYTERLAB, elsewhere, in_numbers
 from jbpe_classroom.handout.needs import JAX
 from jbpe_classroom.handout.wheels import Files, zipped

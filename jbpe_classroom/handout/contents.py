@@ -10,14 +10,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names
 from jbpe.course.config import Config
+from jbpe.course.notebooks import Notebook, cleared, parsed, written
 from jbpe.course.source import IN_A_WHEEL, SOURCES
-from jbpe.handout.documents import Notebook, parsed, unrun, written
 from jbpe.handout.stamps import stamp_in, stamped
-from jbpe_classroom.handout.navigation import START_PAGE, start_page, with_links_held
+from jbpe_classroom.handout.navigation import START_PAGE, start_page
 from jbpe_classroom.handout.needs import needs_of
 from jbpe_classroom.handout.settings import for_students, needs_of_added
 from jbpe_classroom.handout.shipping import DATA, in_the_package, material, package_files
-from jbpe_classroom.handout.tailoring import BUILT, tailored
+from jbpe_classroom.handout.tailoring import BUILT, tailored, with_links_held
 from jbpe_classroom.handout.wheels import Files, wheel
 
 TEMPLATES = Environment(
@@ -96,10 +96,6 @@ class Contents:
         if not commands:
             files = {name: file for name, file in files.items() if name.startswith("jbpe/")}
         return wheel("jbpe-course", metadata.version("jbpe-course"), files)
-
-
-def cleared(notebook: Notebook) -> Notebook:
-    return notebook | {"cells": list(map(unrun, notebook["cells"]))}
 
 
 def rendered(template: str, **facts: object) -> str:

@@ -1,30 +1,18 @@
-"""Links and the start page, for a hand-out that holds only some of the lessons."""
+"""The start page, for the lessons that a hand-out holds and the place where it is used."""
 
 import csv
-import re
 
 from jinja2 import StrictUndefined, Template
 
 from jbpe._support.paths import LESSONS
 from jbpe._support.wording import listed
 from jbpe.course.catalog import declarations
-from jbpe.handout.documents import Cell, Notebook, is_code, markdown, notebook_of, tags, with_cells
+from jbpe.course.notebooks import Notebook, markdown, notebook_of, tags, with_cells
 
 START_PAGE = "notebooks/start_here.ipynb"
-LINK = re.compile(r"\[([^\]]+)\]\((?:\.\./\w+/)?(\d\d_\w+)\.ipynb(?:#[^)]*)?\)(\**)")
 
 ON_A_LAPTOP, IN_JUPYTERLAB = "on-a-laptop", "in-jupyterlab"
 """The tags of the start page's cells that are true only there."""
-
-
-def with_links_held(notebook: Notebook, lessons: list[str]) -> Notebook:
-    def link(found: re.Match[str]) -> str:
-        return found[0] if found[2] in lessons else f"{found[1]}{found[3]} (not in this hand-out)"
-
-    def fitted(cell: Cell) -> Cell:
-        return cell if is_code(cell) else cell | {"source": LINK.sub(link, cell["source"])}
-
-    return with_cells(notebook, map(fitted, notebook["cells"]))
 
 
 def start_page(lessons: list[str]) -> Notebook:

@@ -8,12 +8,13 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from html import escape
 
-from jbpe.course.notebooks import about
-from jbpe.handout.documents import (
+from jbpe.course.notebooks import (
     Cell,
     Notebook,
+    about,
     is_code,
     markdown,
+    stored_outputs,
     unrun,
     with_cells,
     with_note,
@@ -71,16 +72,15 @@ def _is_lesson(notebook: Notebook) -> bool:
 
 def _as_text(cell: Cell, remark: str) -> Cell:
     shown = []
-    for output in cell["outputs"]:
-        data = {kind: "".join(content) for kind, content in output.get("data", {}).items()}
+    for data, _ in stored_outputs(cell):
         if "text/html" in data:
-            shown.append(_left_alone(data["text/html"].replace(" Run the cell to explore it.", "")))
+            shown.append(_left_alone(data["text/html"]))
         elif "image/png" in data:
             shown.append(
                 f"![The cell's picture](data:image/png;base64,{data['image/png'].strip()})"
             )
         else:
-            text = data.get("text/plain", "".join(output.get("text", "")))
+            text = data.get("text/plain", "")
             shown.append(_left_alone(f"<pre>{escape(text.rstrip())}</pre>"))
     if shown and about(cell).get("role") == "reveal":
         shown = ["<details><summary>What it shows: predict first</summary>", *shown, "</details>"]

@@ -1,14 +1,16 @@
-"""An instructor's `course.toml`, as it shows in the notebooks."""
+"""The parts of our notebooks that follow a lesson's declarations, and an instructor's changes.
+
+The build writes them with the course's own numbers, and a hand-out again with the instructor's.
+"""
 
 import inspect
 from typing import Any
 
 from jbpe.course.catalog import load_lesson
 from jbpe.course.config import Config
-from jbpe.course.exercise import Exercise, Written
-from jbpe.course.notebooks import about, described, handed_out, with_numbers
+from jbpe.course.exercise import Exercise, Lesson, Written
+from jbpe.course.notebooks import Cell, Notebook, about, code, described, markdown, with_cells
 from jbpe.course.verdict import expected
-from jbpe.handout.documents import Cell, Notebook, code, markdown, with_cells
 from jbpe.handout.stamps import stamp_for, stamped
 
 BUILT = "handout"
@@ -32,7 +34,7 @@ def tailored(notebook: Notebook, name: str, config: Config) -> Notebook:
         return with_cells(notebook, cells)
     for key, settings in config.changes[name].items():
         if "file" in settings or "question" in settings:
-            _add(cells, lesson.task(key), settings, name)
+            _add(cells, lesson, key, settings)
     for at, cell in enumerate(cells):
         has_points_below = any(about(below).get("points") for below in cells[at:])
         if about(cell).get("role") == "practice" and has_points_below:
@@ -40,39 +42,72 @@ def tailored(notebook: Notebook, name: str, config: Config) -> Notebook:
     return stamped(with_cells(notebook, cells), stamp_for(config, name))
 
 
-def _add(cells: list[Cell], task: Exercise | Written, settings: dict[str, Any], name: str) -> None:
+def with_links_held(notebook: Notebook, lessons: list[str]) -> Notebook:
+    """A link to a lesson that is not among `lessons` becomes text."""
+    cells = []
+    for cell in notebook["cells"]:
+        for lesson, link, text in about(cell).get("links", []):
+            if lesson not in lessons:
+                cell = cell | {"source": cell["source"].replace(link, text)}
+        cells.append(cell)
+    return with_cells(notebook, cells)
+
+
+def with_numbers(cell: Cell, lesson: Lesson) -> Cell:
+    """A cell of ours, with the thresholds and the points that `lesson` gives."""
+    facts = about(cell)
+    text, threshold = facts.get("template", cell["source"]), ""
+    for exercise in lesson.exercises:
+        place = f"{{{{threshold {exercise.name}}}}}"
+        if exercise.target and place in text:
+            limit = f"{exercise.target.limit:g}"
+            text = text.replace(f'"{place}"', limit).replace(place, limit)
+            threshold = f", threshold {limit}"
+    if "heading" not in facts:
+        return cell | {"source": text}
+    task = lesson.task(facts["name"])
+    text = "\n".join([f"{facts['heading']} ({task.worth})", *text.split("\n")[1:]])
+    return described(cell | {"source": text}, points=task.points, terms=task.worth + threshold)
+
+
+def check_cell(name: str) -> Cell:
+    return described(code(f'check("{name}")'), role="check", name=name) | {"id": f"check-{name}"}
+
+
+def blank(task: Exercise | Written) -> str:
+    """What stands in place of a whole answer. It does not raise, so that Run All goes on."""
+    if isinstance(task, Written):
+        return f'{task.name} = r"""\n\n"""'  # Raw, since an answer may well mention "\n".
+    if task.broken or task.is_value:
+        return task.broken or f"{task.name} = ...  # YOUR ANSWER HERE"
+    head = f"def {task.name}({_arguments(task)}):"
+    return f"{head}\n    # YOUR CODE HERE\n    raise NotImplementedError"
+
+
+def _add(cells: list[Cell], lesson: Lesson, name: str, settings: dict[str, Any]) -> None:
     """After the last exercise, or in place of the one that has its name."""
     sections, checks = _places(cells, "statement"), _places(cells, "check")
-    if task.name in sections:
-        start, number = sections[task.name], list(sections).index(task.name) + 1
-        end = checks.get(task.name, start + 2) + 1
+    if name in sections:
+        start, number = sections[name], list(sections).index(name) + 1
+        end = checks.get(name, start + 2) + 1
     else:
         start = end = max(*checks.values(), max(sections.values()) + 2) + 1
         number = len(sections) + 1
-    heading = f"## {number}. `{task.name}`"
+    task, heading = lesson.task(name), f"## {number}. `{name}`"
     question = settings.get("question", "").strip() or _by_example(task)
-    statement = markdown(f"{heading} ({task.worth})\n\n{question}")
-    described(statement, role="statement", name=task.name, heading=heading, points=task.points)
-    is_ours = any(task.name == exercise.name for exercise in load_lesson(name).exercises)
-    answer = described(code(_blank(task)), role="answer", name=task.name)
-    check = described(code(f'check("{task.name}")'), role="check", name=task.name)
-    answer["id"], check["id"] = f"answer-{task.name}", f"check-{task.name}"
-    section = [statement, answer, markdown(NO_CHECK) if settings.get("private") else check]
+    statement = markdown(f"{heading}\n\n{question}")
+    described(statement, role="statement", name=name, heading=heading)
+    answer = described(code(blank(task)), role="answer", name=name) | {"id": f"answer-{name}"}
+    check = markdown(NO_CHECK) if settings.get("private") else check_cell(name)
+    is_ours = any(name == exercise.name for exercise in load_lesson(lesson.name).exercises)
     if is_ours and "question" not in settings:  # Only its checking has changed.
-        start, section = end - 1, section[-1:]
-    cells[start:end] = section
+        cells[end - 1] = check
+    else:
+        cells[start:end] = [with_numbers(statement, lesson), answer, check]
 
 
 def _places(cells: list[Cell], role: str) -> dict[str, int]:
     return {about(c)["name"]: at for at, c in enumerate(cells) if about(c).get("role") == role}
-
-
-def _blank(task: Exercise | Written) -> str:
-    if isinstance(task, Written) or task.is_value or task.broken:
-        return handed_out(task)
-    return (
-        f"def {task.name}({_arguments(task)}):\n    # YOUR CODE HERE\n    raise NotImplementedError"
-    )
 
 
 def _arguments(exercise: Exercise) -> str:

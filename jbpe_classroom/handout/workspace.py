@@ -12,8 +12,9 @@ from pathlib import Path
 
 from jbpe._support.atomic import write_file
 from jbpe._support.paths import MATERIAL
+from jbpe._support.wording import prefixed
 from jbpe.course.config import Config
-from jbpe.handout.documents import digest, digests, parsed, unrun, written
+from jbpe.course.notebooks import digest, digests, parsed, written
 from jbpe.handout.refreshing import changes, refreshed, terms
 from jbpe_classroom.handout.needs import JAX
 from jbpe_classroom.handout.reading import Place
@@ -117,7 +118,10 @@ def apply(folder: Path, found: list[Update]) -> Path:
 def _update(name: str, copy: bytes, new: bytes, recorded: list[str]) -> Iterator[Update]:
     has_changed = recorded != _digests(name, new)
     if name.endswith(".ipynb"):
-        theirs, ours = parsed(copy), parsed(new)
+        with prefixed("it is damaged, or is not a notebook"):
+            theirs, ours = parsed(copy), parsed(new)
+        if "worksheets" in theirs:
+            raise ValueError("it is in Jupyter's old format 3: open it in JupyterLab and save it")
         if result := refreshed(theirs, ours, recorded):
             said = tuple(changes(terms(theirs), terms(ours)))
             yield Update(name, written(result.notebook), result.theirs, said)
@@ -138,10 +142,8 @@ def _for_a_student(name: str, content: bytes, config: Config) -> bytes:
     notebook = parsed(content)
     with suppress(ModuleNotFoundError):  # Then it is only for reading here.
         notebook = tailored(notebook, Path(name).stem, config)
-    if any(map(THIS_COMPUTER.lacks, WITHOUT_A_WHEEL)):
-        return written(THIS_COMPUTER.fitted(notebook))
-    # A lesson's stored outputs would answer its predictions.
-    return written(notebook | {"cells": list(map(unrun, notebook["cells"]))})
+    # This clears a lesson's stored outputs too, which would answer its predictions.
+    return written(THIS_COMPUTER.fitted(notebook))
 
 
 def _digests(name: str, content: bytes) -> list[str]:

@@ -9,8 +9,7 @@ import pytest
 
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names, load_lesson
-from jbpe.course.markers import CHECK
-from jbpe.course.notebooks import about
+from jbpe.course.notebooks import CHECK, about
 
 
 def prepare(lesson):

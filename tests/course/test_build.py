@@ -11,13 +11,13 @@ from jbpe.course import catalog
 from jbpe.course.catalog import lesson_names, load_lesson
 from jbpe.course.checker import grade
 from jbpe.course.config import Config
-from jbpe.course.notebooks import about, with_numbers
+from jbpe.course.notebooks import about, code, notebook_of
 from jbpe.course.source import IN_A_WHEEL, checks_text, shipped
-from jbpe.handout.documents import code, notebook_of
 from jbpe_classroom.build import cells
 from jbpe_classroom.build.files import built
 from jbpe_classroom.build.running import executed, has_same_code
 from jbpe_classroom.handout.needs import needs_of
+from jbpe_classroom.handout.tailoring import with_numbers
 from tests.course.needs import read
 
 LESSON = """\

@@ -8,9 +8,8 @@ from PIL import Image
 from jbpe._support.paths import LESSONS, MATERIAL
 from jbpe.course.catalog import lesson_names
 from jbpe.course.lessons.drawing import ACCENT, Drawing
-from jbpe.course.notebooks import about
+from jbpe.course.notebooks import about, parsed
 from jbpe.course.source import shipped
-from jbpe.handout.documents import parsed
 from jbpe_classroom.build.figures import figure_cell
 
 PAIRS = "02_counting_pairs"

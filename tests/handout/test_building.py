@@ -20,9 +20,8 @@ from packaging.requirements import Requirement
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names, load_lesson
 from jbpe.course.config import Config
-from jbpe.course.notebooks import about, described
+from jbpe.course.notebooks import about, code, described, markdown, parsed, with_cells, written
 from jbpe.handout import in_colab
-from jbpe.handout.documents import code, markdown, parsed, with_cells, written
 from jbpe.handout.stamps import stamp_for, stamp_in
 from jbpe_classroom.cli import main
 from jbpe_classroom.handout import browser, colab, laptop

@@ -18,7 +18,7 @@ from jupyter_client.manager import KernelManager
 
 from jbpe._support.paths import cache_folder
 from jbpe.course.catalog import lesson_names
-from jbpe.course.markers import CHECK
+from jbpe.course.notebooks import CHECK
 from jbpe_classroom.cli import main
 from tests.course.needs import code_cells
 from tests.grading.handins import lay_out

@@ -8,8 +8,9 @@ import pytest
 
 from jbpe._support.paths import MATERIAL
 from jbpe.course import config
+from jbpe.course.notebooks import code, digest, markdown, parsed, with_cells, written
 from jbpe.handout.carrying import BETWEEN_CODE, carried
-from jbpe.handout.documents import code, digest, markdown, parsed, with_cells, written
+from jbpe.handout.refreshing import terms
 from jbpe_classroom.cli import main
 from jbpe_classroom.handout import shipping, workspace
 from tests.course.needs import code_cells, read
@@ -226,3 +227,18 @@ def test_what_has_points_does_not_stand_under_practice(course, said):
     (course / "exercises/course.toml").write_text(f"[{LESSON}.why_count_again]\npoints = 3")
     assert "why_count_again is now: 3 points (it was: practice)." in said("update")
     assert "## Practice" not in "".join(sources(course / "work" / EXERCISES))
+
+
+def test_a_copy_without_metadata_gives_the_same_terms():
+    notebooks = [parsed(path.read_bytes()) for path in MATERIAL.glob("exercises/*.ipynb")]
+    for notebook in notebooks:
+        bare = {"cells": [cell | {"metadata": {}} for cell in notebook["cells"]]}
+        assert terms(bare) == terms(notebook) != {}
+    assert any("threshold" in said for notebook in notebooks for said in terms(notebook).values())
+
+
+def test_a_notebook_in_format_3_is_left(course, said):
+    old = b'{"worksheets": [{"cells": [{"cell_type": "code", "input": "x = 1"}]}]}'
+    work = lay_out(course / "work", {EXERCISES: old})
+    assert "old format 3" in said("update", status=1)
+    assert (work / EXERCISES).read_bytes() == old

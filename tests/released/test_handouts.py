@@ -12,7 +12,7 @@ import nbformat
 import pytest
 
 from jbpe.course.config import Config
-from jbpe.handout.documents import parsed, written
+from jbpe.course.notebooks import parsed, written
 from jbpe.handout.refreshing import for_the_page
 from jbpe.handout.stamps import stamp_in
 from jbpe_classroom.cli import main

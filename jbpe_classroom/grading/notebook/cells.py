@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from jbpe.handout.documents import digest
+from jbpe.course.notebooks import digest
 from jbpe.text_files import decode_text
 from jbpe_classroom.grading.notebook import script
 

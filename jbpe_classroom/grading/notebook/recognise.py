@@ -8,9 +8,8 @@ from functools import cache
 
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names
-from jbpe.course.notebooks import about
+from jbpe.course.notebooks import about, is_code, parsed
 from jbpe.handout.carrying import DEFINITION
-from jbpe.handout.documents import is_code, parsed
 from jbpe_classroom.grading.notebook.cells import Cell, read_cells
 
 SIGNATURE = re.compile(r"^def +\w+\(.*?\)", re.M)

@@ -8,16 +8,15 @@ import pytest
 from jbpe._support.paths import CLASSROOM, LESSONS, MATERIAL, PACKAGE
 from jbpe.course.catalog import lesson_names, load_lesson
 from jbpe.course.config import Config
+from jbpe.course.notebooks import markdown, parsed, with_note
 from jbpe.course.source import shipped
-from jbpe.handout.documents import markdown, parsed, with_note
 from jbpe_classroom.grading.notebook.added import passages
 from jbpe_classroom.grading.notebook.answers import is_answered, own_code, written_answer
 from jbpe_classroom.grading.notebook.cells import read_cells, read_script
 from jbpe_classroom.grading.notebook.parts import by_lesson
 from jbpe_classroom.handout.browser import BROWSER
 from jbpe_classroom.handout.contents import rendered
-from jbpe_classroom.handout.navigation import with_links_held
-from jbpe_classroom.handout.tailoring import tailored
+from jbpe_classroom.handout.tailoring import tailored, with_links_held
 from tests.grading.handins import (
     LESSON,
     NAMES,
