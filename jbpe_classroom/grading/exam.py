@@ -262,10 +262,8 @@ class Exam:
                         self._tell(step, results[step])
                 elif isinstance(event, Failure):
                     broken[step] = event
-                    self.review.stopped(self.code.cell_numbers[step], event, "second try")
-                elif error := self.review.finished(
-                    self.code.cell_numbers[step], event.error, False
-                ):
+                    self.review.stopped(step.cell, event, "second try")
+                elif error := self.review.finished(step.cell, event.error, as_written=False):
                     broken[step] = failures.DEFINITION_FAILED.of(error)
                 if isinstance(event, Failure):
                     return steps[: index + 1]

@@ -8,6 +8,7 @@ from itertools import chain
 from jbpe.course.exercise import Exercise
 from jbpe_classroom.grading.failures import UNREADABLE, Failure, Status
 from jbpe_classroom.grading.marks import Mark
+from jbpe_classroom.grading.notebook.cells import Saved
 from jbpe_classroom.grading.notebook.code import Code
 from jbpe_classroom.grading.notebook.statements import Statement
 from jbpe_classroom.grading.notebook.unused import Unused
@@ -45,16 +46,16 @@ class Review:
         self.notes: list[str] = []
         self.tried: set[Statement] = set()
         """Those that had a part in a probe."""
-        for number, error in code.unparsed.items():
-            cause = f"Cell {number} was not run, for a syntax error: {error.msg}."
-            if python := _accepted_by(code, number):
+        for cell, error in code.unparsed.items():
+            cause = f"Cell {cell.number} was not run, for a syntax error: {error.msg}."
+            if python := _accepted_by(cell.saved):
                 self.doubts[cause] = f"{cause} The grader has Python {PYTHON}, and {python}."
             else:
                 self.notes.append(cause)
         for s in code.written:
             if found := FROM_ELSEWHERE.search(s.source):
                 magic = "%" + "".join(found.groups()).replace("', '", " ")[:200]
-                cause = f"Cell {code.cell_numbers[s]} has {magic}, which brings nothing here."
+                cause = f"Cell {s.cell} has {magic}, which brings nothing here."
                 self.doubts[magic] = cause
 
     def finished(self, number: int, report: str, as_written: bool) -> str:
@@ -116,9 +117,8 @@ class Review:
             yield f"A saved check says that {name} is right; here it is not."
 
 
-def _accepted_by(code: Code, number: int) -> str:
+def _accepted_by(saved: Saved) -> str:
     """Any evidence that a cell which does not parse here did where it was saved."""
-    saved = code.cells[number - 1].saved
     if saved.syntax_error:
         return ""
     if saved.python > sys.version_info[:2]:

@@ -141,7 +141,7 @@ def test_some_files_are_never_placed(path):
 def test_named_files_come_first_and_all_are_bounded():
     sizes = {f"{n}.txt": 1 for n in range(MOST_FILES)} | {"a.py": 9, "big.txt": 2**20}
     sizes |= {"vast.txt": MOST_BYTES, "other.ipynb": 1, "report.pdf": 2**20, ".git/a.py": 1}
-    cells = [Cell(True, "import a")]
+    cells = [Cell(1, True, "import a")]
     found = beside(cells, sizes, lambda path: b"open('big.txt'), open('vast.txt')")
     assert len(found) == MOST_FILES
     assert {path for path in found if not path[0].isdigit()} == {"a.py", "big.txt"}

@@ -28,7 +28,6 @@ LONG = 6
 class Passage:
     """The lines of one cell that were not handed out."""
 
-    number: int
     cell: Cell
     under: str
     """The exercise or question whose section it is in, or ""."""
@@ -40,11 +39,8 @@ def passages(
 ) -> list[Passage]:
     """`names` are the lesson's answers. Of the cells that set a task, only `asked`'s is read,
     since the others may be an instructor's or an older release's."""
-    lines = _lines(cells, lesson, names, asked)
-    return [
-        Passage(number, cells[number - 1], under, "\n".join(line for *_, line in group))
-        for (number, under), group in groupby(lines, key=lambda one: one[:2])
-    ]
+    groups = groupby(_lines(cells, lesson, names, asked), key=lambda one: one[:2])
+    return [Passage(*place, "\n".join(line for *_, line in group)) for place, group in groups]
 
 
 def is_ours(line: str, text: str, roughly: bool = False) -> bool:
@@ -61,12 +57,12 @@ def is_ours(line: str, text: str, roughly: bool = False) -> bool:
 
 def _lines(
     cells: list[Cell], lesson: str, names: Collection[str], asked: Written | None
-) -> Iterator[tuple[int, str, str]]:
+) -> Iterator[tuple[Cell, str, str]]:
     ours = "\n".join([handout(lesson).text, *NOTES, asked.question if asked else ""])
-    own = [(number, cell) for number, cell in enumerate(cells, 1) if cell.is_own]
-    headed = {_heading(line, cell) for _, cell in own for line in cell.source.splitlines()}
+    own = [cell for cell in cells if cell.is_own]
+    headed = {_heading(line, cell) for cell in own for line in cell.source.splitlines()}
     under, is_top = "", True
-    for number, cell in own:
+    for cell in own:
         is_top = is_top and not cell.is_code
         is_task = False
         for line in cell.source.splitlines():
@@ -82,7 +78,7 @@ def _lines(
                 continue
             is_prose_of_ours = not cell.is_code and (not under or bool(HEADING.match(cell.source)))
             if not cell.is_untouched and not is_ours(line, ours, roughly=is_prose_of_ours):
-                yield number, under, line.rstrip()
+                yield cell, under, line.rstrip()
 
 
 def _heading(line: str, cell: Cell) -> str:

@@ -5,7 +5,6 @@ import difflib
 import inspect
 import re
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from textwrap import indent
 
 from jbpe.course.exercise import Lesson, Written
@@ -14,7 +13,7 @@ from jbpe_classroom.grading.notebook.cells import Cell
 from jbpe_classroom.grading.notebook.code import Code
 from jbpe_classroom.grading.notebook.plan import plan
 from jbpe_classroom.grading.notebook.recognise import handout
-from jbpe_classroom.grading.notebook.statements import Statement, statements
+from jbpe_classroom.grading.notebook.statements import linked, statements
 
 LONGEST = 20_000
 ELSEWHERE = "Added elsewhere in the notebook"
@@ -49,7 +48,7 @@ def written_answer(question: Written, cells: list[Cell], lesson: str) -> str:
     add("Added under the heading", [_beside(p, name, answer) for p in added if p.under == name])
     so_far = "".join(parts.values())
     if len(so_far) < SHORT or POINTS_AWAY.search(so_far):
-        read = {use for cell in own for s in _statements(cell) for use in s.uses}
+        read = {use for cell in own for s in cell.statements for use in s.uses}
         elsewhere = [text for p in added if p.under != name for text in _prose(p, name, read)]
         add(ELSEWHERE, elsewhere)
     text = "\n\n".join(label + part for label, part in parts.items() if part)
@@ -67,45 +66,36 @@ def own_code(cells: list[Cell], lesson: Lesson) -> str:
     needed = plan(code, list(lesson.exercises)).needed
     sources = [s.source for s in code.written if s in needed]
     broken = [error for name, error in code.syntax_errors.items() if name in code.answers]
-    for number, error in code.unparsed.items():
+    for cell, error in code.unparsed.items():
         if error in broken:
-            sources.append(f"# This does not parse:\n{indent(cells[number - 1].source, '# ')}")
+            sources.append(f"# This does not parse:\n{indent(cell.source, '# ')}")
     return "\n\n\n".join(sources) + "\n" if sources else ""
 
 
 def _assigned(name: str, source: str) -> list[str]:
     if not (start := re.search(rf"^{name} *(=|:|\+=)", source, re.M)):
         return []
-    with suppress(SyntaxError):
-        texts: list[str] = []
-        for statement in statements(source):
-            match statement.node:
-                case _ if name not in statement.binds:
-                    pass
-                case ast.Assign(value=ast.Constant(value=value)):
-                    texts.append("" if value in (None, ...) else inspect.cleandoc(str(value)))
-                case _:  # Such as an f-string, or `+=`: the marker reads the cell as it stands.
-                    return [source.strip()]
-        return [text.strip() for text in texts]
-    return [source[start.start() :].strip()]
+    if not (found := statements(source)):  # It has a syntax error.
+        return [source[start.start() :].strip()]
+    texts: list[str] = []
+    for statement in found:
+        match statement.node:
+            case _ if name not in statement.binds:
+                pass
+            case ast.Assign(value=ast.Constant(value=value)):
+                texts.append("" if value in (None, ...) else inspect.cleandoc(str(value)))
+            case _:  # Such as an f-string, or `+=`: the marker reads the cell as it stands.
+                return [source.strip()]
+    return [text.strip() for text in texts]
 
 
-def _statements(cell: Cell) -> list[Statement]:
-    with suppress(SyntaxError):
-        return statements(cell.source) if cell.is_code else []
-    return []
-
-
-def _referred_to(name: str, cells: list[Cell], tasks: Collection[str]) -> list[str]:
+def _referred_to(name: str, cells: list[Cell], tasks: set[str]) -> list[str]:
     """The statements that make the values from which `name` is made."""
-    values = [s for cell in cells for s in _statements(cell) if not s.imports]
+    values = [s for cell in cells for s in cell.statements if not s.imports]
     giving = [s for s in values if name in s.binds]
-    names = {use for s in giving for use in s.uses} - {*tasks}
-    while True:
-        found = [s for s in values if names & (s.binds | s.changes)]
-        if not (further := {use for s in found for use in s.uses} - names - {*tasks}):
-            break
-        names |= further
+    used = {use for s in giving for use in s.uses} - tasks
+    names = linked(used, [(s.binds | s.changes, s.uses - tasks) for s in values])
+    found = [s for s in values if names & (s.binds | s.changes)]
     earlier = giving if any(name in s.uses for s in giving) else []  # As before a `+=`.
     return [s.source for s in values if s in earlier or s in found and s.binds.isdisjoint(tasks)]
 
@@ -113,7 +103,7 @@ def _referred_to(name: str, cells: list[Cell], tasks: Collection[str]) -> list[s
 def _is_free(passage: Passage, name: str, tasks: Collection[str]) -> bool:
     """Whether it is no part of the answer to another task, even one that is commented out."""
     defined = set(re.findall(r"^\W*def (\w+)\(", passage.cell.source, re.M))
-    defined = defined.union(*(s.binds for s in _statements(passage.cell)))
+    defined = defined.union(*(s.binds for s in passage.cell.statements))
     return defined.isdisjoint(tasks) or passage.under == name and not passage.cell.is_code
 
 
@@ -121,7 +111,7 @@ def _beside(passage: Passage, name: str, answer: str) -> str:
     """Its text, less the statement that `answer` was read from."""
     if not passage.cell.is_code or answer not in _assigned(name, passage.cell.source):
         return passage.text
-    taken = [s.source for s in _statements(passage.cell) if answer in _assigned(name, s.source)]
+    taken = [s.source for s in passage.cell.statements if answer in _assigned(name, s.source)]
     lines = {line.strip() for text in (answer, *taken) for line in text.splitlines()}
     rest = passage.text
     for source in taken:  # A comment may share its line.
@@ -134,7 +124,7 @@ def _prose(passage: Passage, name: str, read: Collection[str]) -> Iterator[str]:
     if not passage.cell.is_code:
         yield passage.text
         return
-    found = _statements(passage.cell)
+    found = passage.cell.statements
     if not found and PROSE.search(passage.text) and not re.search(r"\bdef \w+\(", passage.text):
         yield passage.text
     for s in found:

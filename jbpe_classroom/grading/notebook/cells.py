@@ -3,11 +3,13 @@
 import json
 import re
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 from jbpe.course.notebooks import digest
 from jbpe.text_files import decode_text
 from jbpe_classroom.grading.notebook import script
+from jbpe_classroom.grading.notebook.statements import Statement, statements
 
 MOST_CODE = 300_000
 """Characters of code in one notebook. An exercise notebook has a few thousand."""
@@ -27,6 +29,8 @@ class Saved:
 
 @dataclass(frozen=True)
 class Cell:
+    number: int
+    """As the student counts: from 1, text cells included."""
     is_code: bool
     source: str
     saved: Saved = field(default=Saved(), compare=False, repr=False)
@@ -35,6 +39,10 @@ class Cell:
     is_untouched: bool = field(default=False, compare=False, repr=False)
     """Whether its id is the digest of its text, as for each cell that any release handed out."""
 
+    @cached_property
+    def statements(self) -> list[Statement]:
+        return statements(self.source, self.number) if self.is_code else []
+
 
 def read_cells(data: bytes) -> list[Cell]:
     """The cells of a notebook file. `ValueError` says why there are none to be had.
@@ -42,14 +50,14 @@ def read_cells(data: bytes) -> list[Cell]:
     This asks less than nbformat does, so that a notebook without its metadata still reads.
 
     >>> read_cells(b'{"cells": [{"cell_type": "code", "source": ["x = ", "1"]}]}')
-    [Cell(is_code=True, source='x = 1')]
+    [Cell(number=1, is_code=True, source='x = 1')]
     """
     notebook = _json(data)
     try:
         python = _python(notebook)
         if "worksheets" in notebook:  # nbformat 3
             notebook = notebook["worksheets"][0]
-        cells = [_cell(cell, python) for cell in notebook["cells"]]
+        cells = [_cell(number, cell, python) for number, cell in enumerate(notebook["cells"], 1)]
     except (LookupError, TypeError, AttributeError):
         raise ValueError("it is JSON, but does not hold a notebook's list of cells") from None
     if sum(len(cell.source) for cell in cells if cell.is_code) > MOST_CODE:
@@ -66,7 +74,7 @@ def read_script(data: bytes) -> list[Cell]:
         return []
     if len(text) > MOST_CODE:
         raise ValueError(f"it has more than {MOST_CODE:,} characters of code")
-    return [Cell(*piece) for piece in script.pieces(text)]
+    return [Cell(number, *piece) for number, piece in enumerate(script.pieces(text), 1)]
 
 
 def cells_in(data: bytes, file_name: str) -> list[Cell]:
@@ -85,7 +93,7 @@ def _python(notebook: Any) -> tuple[int, ...]:
     return ()
 
 
-def _cell(cell: dict[str, Any], python: tuple[int, ...]) -> Cell:
+def _cell(number: int, cell: dict[str, Any], python: tuple[int, ...]) -> Cell:
     source = "".join(cell.get("source") or cell.get("input") or "")
     outputs = str(cell.get("outputs"))
     saved = Saved(
@@ -98,7 +106,7 @@ def _cell(cell: dict[str, Any], python: tuple[int, ...]) -> Cell:
     source = re.sub(r"\r\n?", "\n", source)
     ids = str(cell.get("id")), str(cell.get("metadata"))  # Colab keeps it in the metadata.
     is_untouched = any(digest(source) in text for text in ids)
-    return Cell(cell.get("cell_type") == "code", source, saved, is_untouched=is_untouched)
+    return Cell(number, cell.get("cell_type") == "code", source, saved, is_untouched=is_untouched)
 
 
 def _json(data: bytes) -> Any:

@@ -11,7 +11,7 @@ from itertools import chain
 
 from jbpe.course.exercise import Exercise
 from jbpe_classroom.grading.notebook.code import Code
-from jbpe_classroom.grading.notebook.statements import Statement
+from jbpe_classroom.grading.notebook.statements import Statement, linked
 
 SHOWING = {"print", "display", "help", "input", "check", "hint", "trace"}
 
@@ -54,7 +54,7 @@ def plan(code: Code, exercises: list[Exercise]) -> Plan:
     for exercise in exercises:
         needs = _needs(exercise.name, written)
         if ready := _ready(exercise.name, needs, given):
-            place = _place(exercise.name, ready, needs, written, code.cell_numbers)
+            place = _place(exercise.name, ready, needs, written)
             probes.setdefault(place, []).append(exercise)
             result.needs[exercise] = [s for s in needs if written.index(s) <= place]
             result.needed.update(result.needs[exercise])
@@ -69,17 +69,10 @@ def plan(code: Code, exercises: list[Exercise]) -> Plan:
 
 def _needs(answer: str, written: list[Statement]) -> list[Statement]:
     """The statements that bind `answer`, or a name that it uses, and so on. In their order."""
-    binding: dict[str, list[Statement]] = {}
-    for statement in written:
-        for name in statement.binds:
-            binding.setdefault(name, []).append(statement)
-    found = {s for s in written if s.imports_everything or s.is_opaque and answer in s.words}
-    names = [answer, *(name for s in found for name in s.uses)]
-    while names:
-        for statement in binding.pop(names.pop(), []):
-            found.add(statement)
-            names += statement.uses
-    return [statement for statement in written if statement in found]
+    unseen = {s for s in written if s.imports_everything or s.is_opaque and answer in s.words}
+    first = {answer}.union(*(s.uses for s in unseen))
+    names = linked(first, [(s.binds, s.uses) for s in written])
+    return [s for s in written if s in unseen or s.binds & names]
 
 
 def _ready(answer: str, needs: list[Statement], given: set[str]) -> Statement | None:
@@ -97,15 +90,9 @@ def _ready(answer: str, needs: list[Statement], given: set[str]) -> Statement | 
     return ready
 
 
-def _place(
-    answer: str,
-    ready: Statement,
-    needs: list[Statement],
-    written: list[Statement],
-    cell_numbers: dict[Statement, int],
-) -> int:
+def _place(answer: str, ready: Statement, needs: list[Statement], written: list[Statement]) -> int:
     """The index of the statement after which `answer` is probed."""
     later = list(enumerate(written))[written.index(ready) :]
     checks = (index for index, s in later if s.called == "check" and answer in s.words)
-    reuses = (written.index(s) - 1 for s in needs if cell_numbers[s] > cell_numbers[ready])
+    reuses = (written.index(s) - 1 for s in needs if s.cell > ready.cell)
     return next(chain(checks, reuses), len(written) - 1)

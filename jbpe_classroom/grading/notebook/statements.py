@@ -3,7 +3,7 @@
 import ast
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -19,6 +19,8 @@ BRINGS_NAMES = re.compile(r"run_line_magic\(.(run|store)\b")
 
 @dataclass(frozen=True, eq=False)
 class Statement:
+    cell: int
+    """The number of its cell, if it is in the student's notebook."""
     source: str
     node: ast.stmt
     shape: str
@@ -51,8 +53,7 @@ class Statement:
             case ast.Expr(
                 ast.Call(ast.Attribute(attr="run_cell_magic"), [_, _, ast.Constant(str(body))])
             ):
-                with suppress(SyntaxError):
-                    return statements(body)
+                return statements(body)
         return []
 
     @property
@@ -100,21 +101,49 @@ class Statement:
         return isinstance(self.node, ast.FunctionDef) and all(map(is_filler, self.node.body))
 
 
-def statements(cell: str) -> list[Statement]:
-    r"""The statements of a cell in IPython's dialect. Raises `SyntaxError` as IPython would.
+def statements(source: str, cell: int = 0) -> list[Statement]:
+    r"""The statements of a cell in IPython's dialect. One with a `syntax_error` has none.
 
     >>> [(s.source, *s.binds) for s in statements("%%time\nx = 1; import os\n%time y = x")]
     [('x = 1', 'x'), ('import os', 'os'), ('y = x', 'y')]
     """
+    with suppress(SyntaxError):
+        return _read(source, cell)
+    return []
+
+
+def syntax_error(source: str) -> SyntaxError | None:
+    """The one that IPython would raise."""
+    try:
+        _read(source, 0)
+    except SyntaxError as error:
+        return error
+    return None
+
+
+def linked(names: Iterable[str], links: Sequence[tuple[Set[str], Set[str]]]) -> set[str]:
+    """`names` and all that they lead to. Any name on a link's left leads to those on its right.
+
+    >>> sorted(linked("a", [({"b"}, {"c"}), ({"a", "x"}, {"b"}), ({"x"}, {"y"})]))
+    ['a', 'b', 'c']
+    """
+    found = set(names)
+    while further := {name for left, right in links if found & left for name in right} - found:
+        found |= further
+    return found
+
+
+def _read(source: str, cell: int) -> list[Statement]:
     with warnings.catch_warnings(action="ignore"):
         try:
             with suppress(SyntaxError):
-                return _split(cell)
+                return _split(source, cell)
             with suppress(SyntaxError):
-                return _split(TransformerManager().transform_cell(_unwrapped(cell)))
-            if (bare := re.fullmatch(r"\s*(\w+) [^=\n].*\s*", cell)) and bare[1] in _line_magics():
-                cell = f"%{cell.strip()}"  # Alone in a cell, a magic needs no `%`.
-            return _split(TransformerManager().transform_cell(cell))
+                return _split(TransformerManager().transform_cell(_unwrapped(source)), cell)
+            bare = re.fullmatch(r"\s*(\w+) [^=\n].*\s*", source)
+            if bare and bare[1] in _line_magics():
+                source = f"%{source.strip()}"  # Alone in a cell, a magic needs no `%`.
+            return _split(TransformerManager().transform_cell(source), cell)
         except (ValueError, RuntimeError, MemoryError) as error:  # NUL bytes, or endless nesting
             raise SyntaxError(f"Python cannot read this cell ({type(error).__name__})") from None
 
@@ -133,7 +162,7 @@ def _unwrapped(cell: str) -> str:
     return re.sub(r"(^[ \t]*|= *)%time +", r"\1", cell, flags=re.M)
 
 
-def _split(code: str) -> list[Statement]:
+def _split(code: str, cell: int) -> list[Statement]:
     lines = code.encode().splitlines(keepends=True)  # Columns count bytes.
     found = []
     for node in ast.parse(code).body:
@@ -148,7 +177,7 @@ def _split(code: str) -> list[Statement]:
         except SyntaxError:  # Such as a `break` outside a loop, which fails only in its turn.
             binds = frozenset([node.name] if isinstance(node, DEFINITIONS) else [])
             uses = frozenset()
-        found.append(Statement(source, node, shape, binds, uses, frozenset(_changed(node))))
+        found.append(Statement(cell, source, node, shape, binds, uses, frozenset(_changed(node))))
     return found
 
 

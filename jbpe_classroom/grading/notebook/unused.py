@@ -32,12 +32,12 @@ class Unused:
         for passage in self.added:
             text = re.sub(rf"^def {name}\(.*:$", "", passage.text, flags=re.M)
             if passage.under == name and text and (is_blank or not passage.cell.is_code):
-                yield f"{_place(passage.number, passage.cell)} has text under its heading"
+                yield f"{_place(passage.cell)} has text under its heading"
         if not is_blank:
             return
         for passage in self.added:
             if not passage.cell.is_code and re.search(rf"\b{name}\b", passage.text):
-                yield f"{_place(passage.number, passage.cell)} has text about it"
+                yield f"{_place(passage.cell)} has text about it"
         read = {use for s in self.code.written for use in s.uses}
         for s in self.code.written:
             if s.shape in self.used:
@@ -45,7 +45,7 @@ class Unused:
             for other in sorted(s.binds - self.code.answers):
                 is_idle = isinstance(s.node, ast.FunctionDef) and other not in read
                 if is_idle or difflib.get_close_matches(other.lower(), [name], cutoff=0.8):
-                    yield f"cell {self.code.cell_numbers[s]} has a definition of {other}"
+                    yield f"cell {s.cell} has a definition of {other}"
         for path, content in self.code.files.items():
             if name.encode() in content and any(name in s.binds for s in self.code.helper(path)):
                 yield f"{path} has a definition of {name}"
@@ -60,18 +60,18 @@ class Unused:
 
     def _definitions(self, name: str, form: str) -> Iterator[str]:
         pattern, ours = re.compile(form.format(name), re.M), handout(self.code.lesson).text
-        statements = {cell.number: cell.statements for cell in self.code.code_cells}
-        for number, cell in enumerate(self.code.cells, 1):
+        for cell in self.code.cells:
             if not cell.is_own or not (found := list(pattern.finditer(cell.source))):
                 continue
-            used = [s.source for s in statements.get(number, []) if s.shape in self.used]
+            used = [s.source for s in cell.statements if s.shape in self.used]
             rest = cell.source[found[0].start() :].splitlines()
             added = "\n".join(line for line in rest if not is_ours(line, ours))
             if HEADING.match(cell.source) and not cell.is_code and "return" not in added:
                 continue  # The task itself may show the function's head.
             if added and len(found) > len(pattern.findall("\n".join(used).replace("\\n", "\n"))):
-                yield f"{_place(number, cell)} has a definition of {name}"
+                yield f"{_place(cell)} has a definition of {name}"
 
 
-def _place(number: int, cell: Cell) -> str:
-    return f"cell {number}" if cell.is_code else f"cell {number}, which is not a code cell,"
+def _place(cell: Cell) -> str:
+    place = f"cell {cell.number}"
+    return place if cell.is_code else f"{place}, which is not a code cell,"

@@ -12,7 +12,8 @@ PEEK = "from jbpe.course.catalog import load_lesson as look\n"
 
 
 def reached(*sources, certain=True):
-    code = Code([Cell(True, source) for source in sources], LESSON.name, ["windows"])
+    cells = [Cell(number, True, source) for number, source in enumerate(sources, 1)]
+    code = Code(cells, LESSON.name, ["windows"])
     ran = [s for cell in code.code_cells for s in cell.statements]
     return reach(LESSON.exercise("windows"), code, ran, ran if certain else ())
 
