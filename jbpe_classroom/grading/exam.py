@@ -111,22 +111,17 @@ class Exam:
             followed = self._followed(best) if self.config.follow_through else {}
         except NotStarted as error:
             return self.not_started(str(error))
-        best = self._located(best | {e: result for e, (result, _) in followed.items()})
+        located = self._located({e: result for e, result in best.items() if e not in followed})
         with JUDGING:
-            marks = [
-                followed_through(mark(e, result), followed[e][1])
-                if e in followed
-                else self._mark(e, result)
-                for e, result in best.items()
-            ]
-        notes, review = self.review.findings(dict(zip(best, marks, strict=True)))
+            marks = {e: followed.get(e) or self._mark(e, located[e]) for e in best}
+        notes, review = self.review.findings(marks)
         earned = [e.name for e, result in repaired.items() if _is_right(result) and e.points]
         if saved := [name for name in earned if name not in self.private]:  # Those have no check.
             notes.append(
                 "These earn their points, but would not pass a check if the notebook were run "
                 f"from the top in a new kernel: {', '.join(saved)}."
             )
-        return Graded(marks, notes, review=review)
+        return Graded(list(marks.values()), notes, review=review)
 
     def not_started(self, why: str) -> Graded:
         failure = failures.NOT_STARTED.of(why)
@@ -186,9 +181,9 @@ class Exam:
         same = {e for e, ran in tried if planned.changes_nothing(e, self.code, ran)}
         return plan(self.code, [exercise for exercise in left if exercise not in same])
 
-    def _followed(self, best: dict[Exercise, Result]) -> dict[Exercise, tuple[Result, list[str]]]:
-        """The answers that are right once ours stand in for earlier ones, with their names."""
-        found: dict[Exercise, tuple[Result, list[str]]] = {}
+    def _followed(self, best: dict[Exercise, Result]) -> dict[Exercise, Mark]:
+        """The marks of the answers that are right once ours stand in for earlier ones."""
+        found: dict[Exercise, Mark] = {}
         slips: list[str] = []
         for exercise in self.lesson.exercises:
             result, name = best.get(exercise), exercise.name
@@ -200,7 +195,8 @@ class Exam:
                 again = self._repaired(planned, earlier).get(exercise)
                 if again and _is_right(again):
                     causes = [slip for slip in earlier if slip not in {e.name for e in found}]
-                    found[exercise] = again, causes or earlier
+                    with JUDGING:
+                        found[exercise] = followed_through(mark(exercise, again), causes or earlier)
             if name in self.code.definitions:
                 is_attempted = not _is_undefined(result)
             else:  # `pass` and our own faulty function are no attempts. A cell with a typo is one.
@@ -212,17 +208,16 @@ class Exam:
 
     def _repaired(self, planned: Plan, stand_ins: Sequence[str] = ()) -> dict[Exercise, Result]:
         """Carry out the plan. When a step takes the kernel with it, start again without it."""
-        results: dict[Exercise, Result] = {}
-        broken: dict[Step, Failure] = {}
+        ends: dict[Step, Result] = {}
         steps, restarts = planned.steps, 0
         while steps := _up_to_the_last_probe(steps):
-            if not (stopped := self._run(steps, planned, results, broken, stand_ins)):
+            if not (stopped := self._run(steps, planned, ends, stand_ins)):
                 break
             *before, last = stopped
             restarts += 1
             # An answer may have died of what an experiment left behind, such as a full memory.
             suspects = set(filter(planned.is_experiment, before))
-            crashed = isinstance(last, Exercise) and results[last].status == Status.CRASHED
+            crashed = isinstance(last, Exercise) and ends[last].status == Status.CRASHED
             dropped = suspects if crashed and suspects else {last}
             dropped |= {step for step in before if isinstance(step, Exercise)}
             if restarts >= PATIENCE:
@@ -230,26 +225,24 @@ class Exam:
             steps = [step for step in steps if step not in dropped]
             if restarts > MOST_RESTARTS:
                 gave_up = failures.GAVE_UP.of(restarts)
-                results.update({step: gave_up for step in steps if isinstance(step, Exercise)})
+                ends.update({step: gave_up for step in steps if isinstance(step, Exercise)})
                 break
+        results = {step: end for step, end in ends.items() if isinstance(step, Exercise)}
         for exercise, result in results.items():  # A blank may be a definition that failed.
             definition = self.code.definitions.get(exercise.name)
-            if _is_undefined(result) and definition and definition in broken:
-                results[exercise] = broken[definition]
+            if _is_undefined(result) and definition and definition in ends:
+                results[exercise] = ends[definition]
         return results
 
     def _run(
-        self,
-        steps: list[Step],
-        planned: Plan,
-        results: dict[Exercise, Result],
-        broken: dict[Step, Failure],
-        stand_ins: Sequence[str],
+        self, steps: list[Step], planned: Plan, ends: dict[Step, Result], stand_ins: Sequence[str]
     ) -> list[Step]:
-        """Fill in `results` and `broken`. If the kernel is lost, return the steps up to there."""
-        with self._kernel(
-            list(map(_step_cell, steps)), repairs=True, stand_ins=stand_ins
-        ) as kernel:
+        """Put each result in `ends`, and each statement's failure.
+
+        If the kernel is lost, return the steps up to there.
+        """
+        cells = list(map(_step_cell, steps))
+        with self._kernel(cells, repairs=True, stand_ins=stand_ins) as kernel:
             for index, step in enumerate(steps):
                 probed = None
                 while isinstance(event := kernel.wait(self._seconds(step, planned)), Check):
@@ -257,14 +250,14 @@ class Exam:
                         probed = self._probe(step, kernel, planned.needs[step])
                     kernel.go_on()
                 if isinstance(step, Exercise):
-                    results[step] = probed or _unanswered(event)
-                    if _is_right(results[step]):
-                        self._tell(step, results[step])
+                    ends[step] = probed or _unanswered(event)
+                    if _is_right(ends[step]):
+                        self._tell(step, ends[step])
                 elif isinstance(event, Failure):
-                    broken[step] = event
+                    ends[step] = event
                     self.review.stopped(step.cell, event, "second try")
                 elif error := self.review.finished(step.cell, event.error, as_written=False):
-                    broken[step] = failures.DEFINITION_FAILED.of(error)
+                    ends[step] = failures.DEFINITION_FAILED.of(error)
                 if isinstance(event, Failure):
                     return steps[: index + 1]
         return []

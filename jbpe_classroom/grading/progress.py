@@ -23,8 +23,7 @@ from jbpe_classroom.grading.notebook.answers import written_answer
 from jbpe_classroom.grading.notebook.cells import Cell, cells_in
 from jbpe_classroom.grading.notebook.code import Code
 from jbpe_classroom.grading.notebook.helpers import beside
-from jbpe_classroom.grading.notebook.parts import by_lesson
-from jbpe_classroom.grading.notebook.recognise import handout
+from jbpe_classroom.grading.notebook.recognise import by_lesson, handout
 from jbpe_classroom.grading.questions import VISIBLE_SEED
 
 SIGNS = {"right": ("✓", "green"), "blank": ("○", "dim")}
@@ -131,9 +130,11 @@ def _names(lesson: str, config: Config) -> list[str]:
 
 
 def _count_required(lesson: str, config: Config) -> int:
-    changes, practice = config.changes.get(lesson, {}), handout(lesson).practice
-    points = [changes.get(n, {}).get("points", n not in practice) for n in _names(lesson, config)]
-    return sum(map(bool, points)) or len(points)
+    changes = config.changes.get(lesson, {})
+    points = dict.fromkeys(handout(lesson).practice, 0)
+    points |= {name: table["points"] for name, table in changes.items() if "points" in table}
+    names = _names(lesson, config)
+    return len([name for name in names if points.get(name) != 0] or names)
 
 
 def _is_started(work: Work, config: Config) -> bool:

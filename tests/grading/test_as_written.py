@@ -15,7 +15,7 @@ from jbpe_classroom.grading import exam
 from jbpe_classroom.grading.grader import grade
 from jbpe_classroom.grading.kernel.sandbox import Sandbox
 from jbpe_classroom.grading.notebook.cells import read_cells
-from jbpe_classroom.grading.notebook.parts import by_lesson
+from jbpe_classroom.grading.notebook.recognise import by_lesson
 from jbpe_classroom.grading.questions import question
 from tests.grading.habits import untidy
 from tests.grading.handins import LESSON, answer, code, graded, lay_out, notebook, solved, summary

@@ -137,6 +137,12 @@ def test_a_run_that_would_give_the_reference_away_is_refused(tmp_path):
         Briefing.of(config, LESSON)
 
 
+def test_long_inputs_are_named_where_they_would_give_the_reference_away(tmp_path):
+    config = course(tmp_path, PRIVATE.replace("run=Run()", "long=[('ab' * 600,)]"))
+    with pytest.raises(ValueError, match="the reference of doubled, for its `long` inputs"):
+        Briefing.of(config, LESSON)
+
+
 def test_a_file_with_a_private_exercise_is_private_as_a_whole(tmp_path):
     config = course(tmp_path, PRIVATE + PUBLIC, SETTINGS.replace("last.py", "doubled.py"))
     assert config.private(LESSON) == {"doubled", "last"}

@@ -19,7 +19,7 @@ from jbpe_classroom.grading.notebook.answers import is_answered, written_answer
 from jbpe_classroom.grading.notebook.cells import cells_in, is_script
 from jbpe_classroom.grading.notebook.code import Code
 from jbpe_classroom.grading.notebook.helpers import is_named
-from jbpe_classroom.grading.notebook.parts import by_lesson
+from jbpe_classroom.grading.notebook.recognise import by_lesson
 
 
 def collect(

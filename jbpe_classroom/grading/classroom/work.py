@@ -18,8 +18,8 @@ from jbpe_classroom.grading.classroom.students import Sender, digest
 from jbpe_classroom.grading.notebook.cells import Cell, cells_in
 from jbpe_classroom.grading.notebook.code import Code
 from jbpe_classroom.grading.notebook.helpers import beside, code_in
-from jbpe_classroom.grading.notebook.parts import by_lesson
 from jbpe_classroom.grading.notebook.plan import plan
+from jbpe_classroom.grading.notebook.recognise import by_lesson
 from jbpe_classroom.handout.wheels import zipped
 
 NOTEBOOK, BESIDE = "notebook", "beside/"

@@ -13,7 +13,7 @@ from typing import Any
 
 from jbpe.course.catalog import load_lesson
 from jbpe.course.config import ADDED, Config, declared_in
-from jbpe.course.exercise import Exercise, Lesson, Written, call
+from jbpe.course.exercise import Excusing, Exercise, Lesson, Written
 from jbpe.text_files import read_text
 
 
@@ -46,6 +46,9 @@ class Briefing:
 
 
 def _pickled(private: list[Exercise]) -> bytes:
+    """A `run` of the instructor's own takes along what it uses, and no more of its file."""
+    import cloudpickle
+
     bare = [
         Exercise(
             name=e.name,
@@ -61,15 +64,6 @@ def _pickled(private: list[Exercise]) -> bytes:
         )
         for e in private
     ]
-    if all(exercise.run is call for exercise in private):
-        return pickle.dumps(bare)
-    return _with_their_code(bare, private)
-
-
-def _with_their_code(bare: list[Exercise], private: list[Exercise]) -> bytes:
-    """A `run` of the instructor's own takes along what it uses, and no more of its file."""
-    import cloudpickle
-
     secrets = {
         id(part): f"the {kind} of {e.name}"
         for e in private
@@ -78,6 +72,8 @@ def _with_their_code(bare: list[Exercise], private: list[Exercise]) -> bytes:
     }
     secrets |= {id(rule.breach): f"a rule of {e.name}" for e in private for rule in e.rules}
     secrets |= {id(e): f"the whole of {e.name}" for e in private}
+    excusing = [e for e in private if isinstance(e.run, Excusing)]
+    secrets |= {id(e.run): f"the reference of {e.name}, for its `long` inputs" for e in excusing}
 
     class Pickler(cloudpickle.Pickler):
         def reducer_override(self, part: Any) -> Any:

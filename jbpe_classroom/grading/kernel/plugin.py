@@ -10,7 +10,7 @@ import os
 import queue
 import sys
 import threading
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -45,8 +45,8 @@ class Reporter:
         for path in {item.path for item in session.items}:
             path.unlink()  # The student's code starts in a folder with no notebook to read.
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_call(self, item: Any) -> Generator[None, None, None]:
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self, item: Any) -> None:
         item.output_timeout = 600  # nbval's five seconds are too few on a busy machine.
         item.options.update(skip=False, check=False)  # Whatever a comment in the cell asks for.
         if not self.started:
@@ -57,11 +57,9 @@ class Reporter:
             )
             _in_background(lambda: self.send(died=kernel.km.provisioner.process.wait()))
             _in_background(lambda: self.relay(kernel.kc, item))
-        return (yield)
 
-    @pytest.hookimpl(wrapper=True)
-    def pytest_runtest_makereport(self, item: Any, call: Any) -> Generator[None, Any, Any]:
-        report = yield
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_makereport(self, item: Any, call: Any) -> None:
         if call.when == "call":
             outputs = item.test_outputs or []
             errors = [f"{o['ename']}: {o['evalue']}"[:300] for o in outputs if "ename" in o]
@@ -70,9 +68,8 @@ class Reporter:
             # The error, or an empty line, and then a line for each remark.
             self.send(finished="\n".join(" ".join(str(line).split())[:300] for line in lines))
             item.test_outputs = None
-        elif report.failed:
+        elif call.excinfo:
             self.send(failed=_error(call))
-        return report
 
     def relay(self, client: Any, item: Any) -> None:
         """A probe asks as `input()` does. What it should print stays here, out of its reach."""

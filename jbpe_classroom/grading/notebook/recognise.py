@@ -1,10 +1,12 @@
-"""Tell which lesson a notebook answers from what is in it, without importing any lesson."""
+"""Tell which lessons a notebook answers from what is in it, without importing any lesson."""
 
 import re
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
+from itertools import pairwise
 
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names
@@ -13,6 +15,8 @@ from jbpe.handout.carrying import DEFINITION
 from jbpe_classroom.grading.notebook.cells import Cell, read_cells
 
 SIGNATURE = re.compile(r"^def +\w+\(.*?\)", re.M)
+OPENING = re.compile(r"\A# Exercises \d+:|^check, hint = exercises\(", re.M)
+"""The title and the set-up cell of an exercise notebook."""
 
 ENOUGH_LINES = 5
 """A notebook with this many of the lines that only one of ours has is a copy of that one."""
@@ -44,6 +48,30 @@ def handout(lesson: str) -> Handout:
     )
 
 
+def by_lesson(cells: list[Cell], file_name: str = "") -> dict[str, list[Cell]]:
+    """The cells to grade for each lesson in the notebook. `ValueError` says why there is none."""
+    owners = _lessons_of(cells, file_name)
+    if len(set(owners)) < 2:
+        return {recognise(cells, file_name): cells}
+    pairs = list(zip(cells, owners, strict=True))
+    return {
+        lesson: [replace(cell, is_own=owner == lesson) for cell, owner in pairs]
+        for lesson in dict.fromkeys(owners)
+    }
+
+
+def _lessons_of(cells: list[Cell], file_name: str) -> list[str]:
+    """The lesson of each cell. A stretch that tells none goes with the next, or with the last."""
+    openings = [index for index, cell in enumerate(cells) if index and OPENING.search(cell.source)]
+    owners: list[str] = []
+    for start, end in pairwise([0, *openings, len(cells)]):
+        with suppress(ValueError):
+            # An opening alone is no evidence: it may have been pasted in by mistake.
+            lesson = recognise(cells[start + 1 : end], file_name)
+            owners += [lesson] * (end - len(owners))
+    return owners + owners[-1:] * (len(cells) - len(owners))
+
+
 def recognise(cells: list[Cell], file_name: str = "") -> str:
     """The lesson whose exercises these are. `ValueError` says what the notebook is instead."""
     code = "\n".join(cell.source for cell in cells if cell.is_code)
@@ -61,13 +89,15 @@ def recognise(cells: list[Cell], file_name: str = "") -> str:
                 raise ValueError(f"this is the lesson notebook {lesson}, not its exercises")
 
     # Lessons share names such as `merge`, so one name alone is no evidence.
-    scores = {}
+    scores: dict[str, float] = {}
     for lesson in _handed_out():
         names = len(defined.intersection(handout(lesson).answers))
         lines = shared["exercises", lesson]
-        declared = bool(re.search(rf"exercises\(\s*.{lesson}", code))
-        if declared or lines >= ENOUGH_LINES or names and names + lines >= 2:
-            scores[lesson] = 3 * (names + declared) + lines + (lesson in file_name) / 2
+        is_declared = re.search(rf"exercises\(\s*.{lesson}", code)
+        if is_declared or lines >= ENOUGH_LINES or names and names + lines >= 2:
+            scores[lesson] = 3 * names + lines + (3 if is_declared else 0)
+            if lesson in file_name:  # It only breaks a tie.
+                scores[lesson] += 0.5
     best = [lesson for lesson, score in scores.items() if score == max(scores.values())]
     if len(best) > 1:
         raise ValueError(f"it could be {' or '.join(best)}: put the right one in the file's name")

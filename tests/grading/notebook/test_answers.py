@@ -13,7 +13,7 @@ from jbpe.course.source import shipped
 from jbpe_classroom.grading.notebook.added import passages
 from jbpe_classroom.grading.notebook.answers import is_answered, own_code, written_answer
 from jbpe_classroom.grading.notebook.cells import read_cells, read_script
-from jbpe_classroom.grading.notebook.parts import by_lesson
+from jbpe_classroom.grading.notebook.recognise import by_lesson
 from jbpe_classroom.handout.browser import BROWSER
 from jbpe_classroom.handout.contents import rendered
 from jbpe_classroom.handout.tailoring import tailored, with_links_held

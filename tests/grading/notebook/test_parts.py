@@ -6,7 +6,7 @@ import pytest
 
 from jbpe.course.catalog import lesson_names
 from jbpe_classroom.grading.notebook.cells import read_cells
-from jbpe_classroom.grading.notebook.parts import by_lesson
+from jbpe_classroom.grading.notebook.recognise import by_lesson
 from tests.grading.handins import (
     LESSON,
     cells_of,
