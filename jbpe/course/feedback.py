@@ -24,37 +24,57 @@ CHAIN = CALLED_FROM, YOUR_LINE = "Called from", "Your line"
 MOVES_ON = "Does every path through your loop move it forward?"
 
 
-class Code(str):
-    """Text to show as it is. In HTML, its `tokens` are drawn instead, if it has any."""
+@dataclass
+class Row:
+    """A piece of code, or some sentences, after a label."""
 
-    tokens: tuple[Any, ...] = ()
+    label: str
+    content: str
     place: str = ""
     """Where a line of the student's is, or a part of a long result."""
+    tokens: tuple[Any, ...] = ()
+    """In HTML these are drawn instead, if there are any."""
+    is_prose: bool = False
 
     def text(self) -> str:
-        return f"{self}   ({self.place})" if self.place else str(self)
+        place = f"   ({self.place})" if self.place else ""
+        return f"{self.label}: {self.content}{place}"
 
-
-class Prose(Code):
-    """Sentences, in a labelled row."""
+    def html(self) -> str:
+        if self.tokens:
+            drawn = chips_html(self.tokens[:MOST_TOKENS])
+            if len(self.tokens) > MOST_TOKENS:
+                drawn += " …"
+        elif self.is_prose:
+            drawn = _prose(self.content)
+        else:
+            drawn = f'<code style="white-space:pre-wrap">{escaped(self.content)}</code>'
+        if self.place:
+            place = escaped(self.place)
+            drawn += f' <span style="opacity:.75;white-space:nowrap">&ensp;{place}</span>'
+        return (
+            '<div style="display:flex;gap:10px;align-items:baseline">'
+            f'<span style="flex:0 0 8em;opacity:.75">{self.label}</span>'
+            f'<div style="min-width:0;overflow-wrap:anywhere">{drawn}</div></div>'
+        )
 
 
 @dataclass
 class Note:
-    """A headline, then paragraphs (a str) and labelled pieces of code."""
+    """A headline, then paragraphs (a str) and rows."""
 
     headline: str
     colour: str
-    parts: list[str | tuple[str, Code]] = field(default_factory=list)
+    parts: list[str | Row] = field(default_factory=list)
     after: str = ""
     """HTML to follow it."""
 
     def text(self) -> str:
-        parts = [p if isinstance(p, str) else f"{p[0]}: {p[1].text()}" for p in self.parts]
+        parts = [p if isinstance(p, str) else p.text() for p in self.parts]
         return "\n".join([self.headline, *filter(None, parts)])
 
     def html(self) -> str:
-        parts = [_prose(p) if isinstance(p, str) else _row(*p) for p in self.parts]
+        parts = [_prose(p) if isinstance(p, str) else p.html() for p in self.parts]
         body = "".join(f'<div style="margin-top:6px">{part}</div>' for part in parts if part)
         return (
             f'<div class="jbpe-feedback" style="border-left:4px solid {self.colour};'
@@ -74,8 +94,8 @@ def feedback(verdict: Verdict) -> Note:
     if verdict.status == "borrowed":
         allowed = ", ".join(f"`{dotted}`" for dotted in exercise.may_call)
         advice = f"It calls `{outcome.name}`, which earns nothing. Write that step yourself."
-        parts: list[Any] = [advice, allowed and f"Here you may call {allowed}."]
-        return Note(f"✗ {name} uses the project's own code", RED, parts)
+        offer = f"Here you may call {allowed}." if allowed else ""
+        return Note(f"✗ {name} uses the project's own code", RED, [advice, offer])
 
     trouble = {"raised": "raised an error", "timeout": "did not finish"}
     note = Note(f"✗ {name} {trouble.get(verdict.status, 'is not right yet')}", RED)
@@ -88,22 +108,23 @@ def feedback(verdict: Verdict) -> Note:
         note.parts.append(verdict.message)
     if verdict.inputs and not verdict.is_on_target:
         arguments = ", ".join(map(_abridged, verdict.inputs))
-        note.parts.append(("Input", Code(arguments.replace(str(PAD_ID), "PAD"))))
+        note.parts.append(Row("Input", arguments.replace(str(PAD_ID), "PAD")))
     if outcome.kind != "returned":
         note.parts += _stop(verdict)
     elif not verdict.is_on_target:
         note.parts += _comparison(verdict)
     if outcome.printed.strip():
-        note.parts.append(("You printed", Code(outcome.printed.rstrip())))
+        note.parts.append(Row("You printed", outcome.printed.rstrip()))
     if rule:
-        note.parts.append(("Rule", Prose(f"{rule.claim} {how}")))
+        note.parts.append(Row("Rule", f"{rule.claim} {how}", is_prose=True))
     if look := verdict.look:
-        place = f"line {look.number} of {look.function}"
-        row = ("Look at", _line(look.line, place))
+        row = Row("Look at", look.line, f"line {look.number} of {look.function}")
         # If the chain of calls has shown the line already, its row there takes the label.
-        rows = [i for i, p in enumerate(note.parts) if p and p[0] in CHAIN and p[1] == look.line]
-        at = rows[-1] if rows else len(note.parts)
-        note.parts[at : at + 1] = [row]
+        chain = [part for part in note.parts if isinstance(part, Row) and part.label in CHAIN]
+        if alike := [called for called in chain if called.content == look.line]:
+            alike[-1].label, alike[-1].place = row.label, row.place
+        else:
+            note.parts.append(row)
         note.parts.append(look.question)
     return note
 
@@ -163,10 +184,10 @@ def _what_is_blank(verdict: Verdict) -> str:
     )
 
 
-def _comparison(verdict: Verdict) -> list[Any]:
+def _comparison(verdict: Verdict) -> list[str | Row]:
     exercise, actual = verdict.exercise, verdict.outcome.value
     if exercise.is_value:  # showing the reference would give the answer away
-        return [("Yours", _shown(verdict.outcome.spelled, actual))]
+        return [_result("Yours", verdict.outcome.spelled, actual)]
     output = builtin(reference_output(exercise, verdict.inputs))
     right = plain(output)
     if verdict.message and min(len(repr(output)), len(verdict.outcome.spelled)) > MOST_CHARACTERS:
@@ -177,20 +198,24 @@ def _comparison(verdict: Verdict) -> list[Any]:
         remark = ""  # Others are right too, and the judge has said what is not.
     else:
         remark = difference(right, actual, exercise.parts)
-    ours, yours = _shown(repr(output), right), _shown(verdict.outcome.spelled, actual)
-    if start := _alike_for(right, actual):
-        ours, yours = _from_index(start, right), _from_index(start, actual)
+    label, start = "One right result" if exercise.judge else "Expected", _alike_for(right, actual)
+    ours = _result(label, repr(output), right, start)
+    yours = _result("Yours", verdict.outcome.spelled, actual, start)
     if _item_types(right) != _item_types(actual):  # As tokens, 1 and "1" are drawn alike.
         ours.tokens = yours.tokens = ()
-    return [("One right result" if exercise.judge else "Expected", ours), ("Yours", yours), remark]
+    return [ours, yours, remark]
 
 
-def _shown(spelled: str, value: Any) -> Code:
+def _result(label: str, spelled: str, value: Any, start: int = 0) -> Row:
     """A flat list is drawn as tokens, and anything else as Python would print it."""
-    code = Code(shortened(spelled.replace(str(PAD_ID), "PAD"), MOST_CHARACTERS))
+    place = ""
+    if start:
+        place = f"from index {start:,}, of {counted(len(value), 'item')}"
+        spelled, value = repr(list(value[start:])), value[start:]
+    row = Row(label, shortened(spelled.replace(str(PAD_ID), "PAD"), MOST_CHARACTERS), place)
     if _item_types(value) in ({str}, {bytes}, {int}):
-        code.tokens = tuple("PAD" if token == int(PAD_ID) else token for token in value)
-    return code
+        row.tokens = tuple("PAD" if token == int(PAD_ID) else token for token in value)
+    return row
 
 
 def _alike_for(right: Any, actual: Any) -> int:
@@ -202,43 +227,31 @@ def _alike_for(right: Any, actual: Any) -> int:
     return max(0, at - LEAD) if is_hidden else 0
 
 
-def _from_index(start: int, value: tuple[Any, ...]) -> Code:
-    code = _shown(repr(list(value[start:])), value[start:])
-    code.place = f"from index {start:,}, of {counted(len(value), 'item')}"
-    return code
-
-
 def _item_types(value: Any) -> set[type]:
     return {type(item) for item in value} if isinstance(value, tuple) else set()
 
 
-def _stop(verdict: Verdict) -> list[Any]:
+def _stop(verdict: Verdict) -> list[str | Row]:
     """The student's chain of calls, then the error in its place."""
     stop, look = verdict.outcome.stop, verdict.look
     if verdict.status == "timeout":
         if look:
             return [verdict.outcome.message]
         if stop.calls:
-            return [verdict.outcome.message, (YOUR_LINE, _placed(stop.calls[-1])), MOVES_ON]
+            return [verdict.outcome.message, _placed(YOUR_LINE, stop.calls[-1]), MOVES_ON]
         return [verdict.outcome.message, MOVES_ON]
-    parts: list[Any] = []
+    parts = []
     own = own_call(verdict)
     for call in stop.calls:
         is_last = call is stop.calls[-1]
-        parts.append((YOUR_LINE if is_last else CALLED_FROM, _placed(call)))
+        parts.append(_placed(YOUR_LINE if is_last else CALLED_FROM, call))
         if call.values and (call is own or not own and is_last):
-            parts.append(("Values", Code(call.values)))
-    return [*parts, ("Error", Code(stop.error)), explanation(verdict)] if stop.error else []
+            parts.append(Row("Values", call.values))
+    return [*parts, Row("Error", stop.error), explanation(verdict)] if stop.error else []
 
 
-def _placed(call: Call) -> Code:
-    return _line(call.line, f"in {call.function.rpartition('.')[2]}")
-
-
-def _line(line: str, place: str) -> Code:
-    code = Code(line)
-    code.place = place
-    return code
+def _placed(label: str, call: Call) -> Row:
+    return Row(label, call.line, f"in {call.function.rpartition('.')[2]}")
 
 
 def _abridged(argument: Any) -> str:
@@ -251,24 +264,6 @@ def _abridged(argument: Any) -> str:
         return start
     size = counted(len(argument), "character" if isinstance(argument, str) else "item")
     return f"{shown(argument) if is_long((argument,)) else start} ({size})"
-
-
-def _row(label: str, code: Code) -> str:
-    if code.tokens:
-        drawn = chips_html(code.tokens[:MOST_TOKENS])
-        if len(code.tokens) > MOST_TOKENS:
-            drawn += " …"
-    elif isinstance(code, Prose):
-        drawn = _prose(code)
-    else:
-        drawn = f'<code style="white-space:pre-wrap">{escaped(code)}</code>'
-    if code.place:
-        drawn += f' <span style="opacity:.75;white-space:nowrap">&ensp;{escaped(code.place)}</span>'
-    return (
-        '<div style="display:flex;gap:10px;align-items:baseline">'
-        f'<span style="flex:0 0 8em;opacity:.75">{label}</span>'
-        f'<div style="min-width:0;overflow-wrap:anywhere">{drawn}</div></div>'
-    )
 
 
 def _prose(text: str) -> str:

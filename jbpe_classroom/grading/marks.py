@@ -9,7 +9,7 @@ from jbpe._support.student.stops import MOST_CALLS, Call, Stop
 from jbpe._support.student.values import from_data, plain
 from jbpe.course.attempt import Kind, Outcome
 from jbpe.course.exercise import Exercise, Inputs
-from jbpe.course.feedback import RED, Code, Note, feedback
+from jbpe.course.feedback import RED, Note, Row, feedback
 from jbpe.course.program import UNREAD, Program
 from jbpe.course.verdict import Verdict, verdict
 from jbpe_classroom.grading.failures import DISTURBED, TOO_SLOW, UNREADABLE, Failure, Status
@@ -83,7 +83,7 @@ def mark(exercise: Exercise, result: Verdict | Failure, line: str = "") -> Mark:
     headline = f"✗ `{exercise.name}` {TROUBLE.get(result.status, 'is not right')}"
     note = Note(headline, RED, [result.cause])
     if line:
-        note.parts.append(("Your line", Code(line)))
+        note.parts.append(Row("Your line", line))
     return Mark(exercise.name, 0, exercise.points, result.status, result.cause, note=note)
 
 
