@@ -40,21 +40,19 @@ def compare(
     function: Callable[..., Any], word: str, costs: unigram.Costs
 ) -> tuple[Note, list[str] | None]:
     """A note on `function`, and the pieces that it cuts `word` into, if they are a cut at all."""
+    yours, elsewhere = None, ""
     try:
         yours = _cut(function, word, costs)
-    except Failure as failure:
-        return failure.note, None
-    cheapest = unigram.cost_of(unigram.viterbi(word, costs), costs)
-    # Rounding may decide a tie here, so the tie rule is left to the awkward inputs.
-    if not math.isclose(unigram.cost_of(yours, costs), cheapest):
-        return Note(kind="wrong", text=_difference(yours, word, costs)), yours
-    for other, table in AWKWARD:
-        try:
+        cheapest = unigram.cost_of(unigram.viterbi(word, costs), costs)
+        # Rounding may decide a tie here, so the tie rule is left to the awkward inputs.
+        if not math.isclose(unigram.cost_of(yours, costs), cheapest):
+            raise Failure(_difference(yours, word, costs))
+        for other, table in AWKWARD:
+            elsewhere = f"This word does not show it, but try viterbi({other!r}, {table}). "
             if (cut := _cut(function, other, table)) != unigram.viterbi(other, table):
                 raise Failure(_difference(cut, other, table))
-        except Failure as failure:
-            text = f"This word does not show it, but try viterbi({other!r}, {table}). {failure}"
-            return Note(kind=failure.note["kind"], text=text), yours
+    except Failure as failure:
+        return Note(kind=failure.note["kind"], text=f"{elsewhere}{failure}"), yours
     text = f"Your viterbi finds a cheapest cut, here and on {len(AWKWARD)} awkward words."
     return Note(kind="right", text=text), yours
 

@@ -9,7 +9,7 @@ from jbpe._support.student.calls import call
 from jbpe._support.student.values import first_difference, same
 from jbpe._support.wording import counted
 from jbpe.viz.chips import label
-from jbpe.viz.merge_modes import Characters, Moment, awkward_moments
+from jbpe.viz.merge_modes import Mode, Moment, awkward_moments
 from jbpe.viz.student import Failure, result_of
 
 CONTEXT = 5
@@ -19,9 +19,9 @@ CONTEXT = 5
 class Comparison:
     """Follows one function through training. Each step starts from the reference's tokens."""
 
-    def __init__(self, mode: Characters, function: Callable[..., Any], merges: bool) -> None:
+    def __init__(self, mode: Mode, function: Callable[..., Any], merges: bool) -> None:
         self.mode, self.function, self.merges = mode, function, merges
-        self.name = "merge" if merges else mode.counter
+        self.name = "merge" if merges else mode.count.__name__
         self.agreed = 0
         self.parting: dict[str, Any] | None = None
 

@@ -36,8 +36,6 @@ class MergeExplorer(Widget, web="merge_explorer"):
     MergeExplorer: 1 merge in char mode, 6 -> 4 tokens, 0.667 tokens per character
     """
 
-    _inputs = ("text", "held_out", "mode", "n_merges")
-
     text = Text().tag(sync=True)
     held_out = Text().tag(sync=True)
     mode = traitlets.Unicode("char").tag(sync=True)
@@ -90,7 +88,7 @@ class MergeExplorer(Widget, web="merge_explorer"):
             for comparison in comparisons:
                 comparison.follow(step, moment)
             if moment.pair:
-                held = mode.merge(held, moment.pair, moment.new)
+                held = mode.merge(held, *mode.merge_arguments(moment.pair, moment.new))
         drawing.trim()
         notes = [comparison.note() for comparison in comparisons]
         if any(self._functions) and not comparisons:
@@ -106,7 +104,7 @@ class MergeExplorer(Widget, web="merge_explorer"):
             "joined": drawing.joined,
             "bytes": list(text.encode()[:WINDOW]) if self.mode == "byte" else None,
             "steps": steps,
-            "tieRule": mode.tie_rule,
+            "tieRule": "the smallest ids win" if mode.has_ids else "the first one met wins",
             "asked": self.n_merges,
             "target": self._target,
             "notes": notes,

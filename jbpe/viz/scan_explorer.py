@@ -35,8 +35,6 @@ class ScanExplorer(Widget, web="scan_explorer"):
     ScanExplorer: a a a a a -> aa, by the naive mask. It should be aa aa a
     """
 
-    _inputs = ("text", "pair")
-
     text = Text().tag(sync=True)
     pair = traitlets.Any().tag(sync=True)
     naive = traitlets.CBool().tag(sync=True)

@@ -66,12 +66,15 @@ def finish(tokens: Sequence[str], candidates: Sequence[int], skip: Sequence[int]
     """
     merges = [int(is_cand and not skips) for is_cand, skips in zip(candidates, skip, strict=True)]
     keep = [1, *(1 - merged for merged in merges)][: len(tokens)]
-    written = ["".join(tokens[i : i + 1 + merged]) for i, merged in enumerate([*merges, 0])]
+    written = list(tokens)
+    for i, merged in enumerate(merges):
+        if merged:
+            written[i] += tokens[i + 1]
     return {
         "skip": list(skip),
         "merges": merges,
         "keep": keep,
-        "written": written[: len(tokens)],
+        "written": written,
         "destinations": [total - 1 for total in accumulate(keep)],
-        "result": [token for token, kept in zip(written, keep, strict=False) if kept],
+        "result": [token for token, kept in zip(written, keep, strict=True) if kept],
     }

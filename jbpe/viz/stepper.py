@@ -106,10 +106,12 @@ class Stepper(Widget, web="stepper"):
     def _picture(self) -> str:
         title, rows, more = self._grid()
         look = f"text-align:left;padding:2px 10px;border-bottom:1px solid rgba({GREY},0.3);{MONO}"
-        body = "".join(
-            f"<tr>{''.join(f'<{tag} style={look!r}>{escape(cell)}</{tag}>' for cell in row)}</tr>"
-            for tag, row in zip(["th", *["td"] * len(rows)], rows, strict=False)
-        )
+
+        def line(tag: str, cells: list[str]) -> str:
+            inside = "".join(f"<{tag} style='{look}'>{escape(cell)}</{tag}>" for cell in cells)
+            return f"<tr>{inside}</tr>"
+
+        body = line("th", rows[0]) + "".join(line("td", row) for row in rows[1:])
         facts = (heading(label, text) for label, text in self._scene["facts"])
         table = f'<table style="border-collapse:collapse;margin:4px 0">{body}</table>'
         rest = aside(f"And {counted(more, 'more turn')}.") if more else ""

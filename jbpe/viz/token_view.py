@@ -33,8 +33,6 @@ class TokenView(Widget, web="token_view"):
     words: 2 tokens
     """
 
-    _inputs = ("text",)
-
     text = Text().tag(sync=True)
 
     def __init__(self, text: str, *tokenizers: Any, names: Sequence[str] | None = None) -> None:
@@ -72,7 +70,8 @@ class TokenView(Widget, web="token_view"):
     def _picture(self) -> str:
         parts = [aside(self._scene["sizes"])]
         for panel in self._scene["panels"]:
-            groups = _first_groups(panel, 48)
+            starts = accumulate((len(group["tokens"]) for group in panel["groups"]), initial=0)
+            groups = [g for g, start in zip(panel["groups"], starts, strict=False) if start < 48]
             more = " …" if sum(len(group["tokens"]) for group in groups) < panel["count"] else ""
             text = flow([(g["whole"] or g["tokens"][0]["label"], _still(g)) for g in groups])
             parts += [heading(panel["name"], _status(panel)), row([text, more])]
@@ -151,16 +150,6 @@ def _spans(pieces: list[Piece], data: bytes) -> Iterator[tuple[int, int]]:
 
 def _status(panel: dict[str, Any]) -> str:
     return panel["note"]["text"] if "note" in panel else counted(panel["count"], "token")
-
-
-def _first_groups(panel: dict[str, Any], tokens: int) -> list[dict[str, Any]]:
-    groups = []
-    for group in panel["groups"]:
-        if tokens <= 0:
-            break
-        groups.append(group)
-        tokens -= len(group["tokens"])
-    return groups
 
 
 def _still(group: dict[str, Any]) -> str:

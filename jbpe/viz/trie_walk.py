@@ -25,8 +25,6 @@ class TrieWalk(Widget, web="trie_walk"):
     TrieWalk: tear -> t | e | a | r
     """
 
-    _inputs = ("word",)
-
     word = Text().tag(sync=True)
 
     def __init__(self, vocabulary: Iterable[str] | TrieTokenizer, word: str) -> None:

@@ -30,8 +30,6 @@ class UnigramLattice(Widget, web="unigram_lattice"):
     UnigramLattice: abc -> a | bc, at cost 3, the cheapest of 3 cuts
     """
 
-    _inputs = ("word",)
-
     word = Text().tag(sync=True)
 
     def __init__(

@@ -33,13 +33,12 @@ class Text(traitlets.Unicode):
 
 
 class Widget(anywidget.AnyWidget):
-    """A widget that draws itself anew when one of its `_inputs` changes, here or in the browser."""
+    """A widget that draws itself anew when one of its `inputs` changes, here or in the browser."""
 
     _scene = traitlets.Dict().tag(sync=True)
     _asked = traitlets.Int().tag(sync=True)
     _answered = traitlets.Int().tag(sync=True)
     """The browser counts its edits in `_asked`. The scene is that of edit `_answered`."""
-    _inputs: tuple[str, ...] = ()
 
     def __init_subclass__(cls, web: str = "") -> None:
         """`web` names the widget's own JavaScript and CSS, which follow the shared ones."""
@@ -53,7 +52,7 @@ class Widget(anywidget.AnyWidget):
         self._spares: list[tuple[DisplayHandle, str]] = []
         super().__init__(**inputs)
         self._refresh()
-        self.observe(self._refresh, self._inputs)
+        self.observe(self._refresh, list(inputs))
         self.on_msg(lambda _, message, buffers: self._hear(message, buffers))
 
     def set_state(self, sync_data: dict[str, Any]) -> None:
