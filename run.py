@@ -17,6 +17,7 @@ import subprocess
 import sys
 import venv
 from pathlib import Path
+from typing import Any
 
 ROOT = Path(__file__).resolve().parent
 IS_WINDOWS = os.name == "nt"
@@ -42,13 +43,6 @@ WORKERS = ["-n", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
 PYTEST = ["pytest", "--nbval-lax", "--nbval-current-env", *WORKERS]
 OLDEST_PYTHON = (3, 11)
 PINNED = ["-c", "constraints.txt"]
-
-OPTIONAL = {
-    "jax": "The plain-Python lessons run without it, and the others say what to do.",
-    "tiktoken": "The cells that compare with it say so.",
-    "rustbpe": "The lessons run without it.",
-}
-"""What is not made for every computer, and what follows where it is not."""
 
 CAUSES = {
     r"No space left|Errno 28|Disk quota|WinError 112": "The disk is full. It takes up to 2 GB.",
@@ -134,20 +128,21 @@ def install(extras: set[str]) -> None:
 
 def start_afresh(extras: set[str]) -> None:
     create_environment()
-    wanted = requirements(extras)
-    optional = {name: wanted.pop(name) for name in OPTIONAL if name in wanted}
+    wanted, known = requirements(extras), declared()["tool"]["jbpe"]["optional"]
+    optional = {name: wanted.pop(name) for name in known if name in wanted}
     pinned_if_possible("Jupyter and NumPy", list(wanted.values()))
     for name, requirement in optional.items():
         try:
             pip(name, *PINNED, requirement)
         except NoWheel:
-            print(f"    There is no {name} for {this_computer()}. {OPTIONAL[name]}")
+            print(f"    There is no {name} for {this_computer()}. {known[name]['without']}")
     pip("The course", "--no-deps", "-e", ".")
     link_package()
 
 
 def add_tools(extras: set[str], recorded: list[str]) -> None:
-    wanted = [one for name, one in requirements(extras).items() if name not in OPTIONAL]
+    optional = declared()["tool"]["jbpe"]["optional"]
+    wanted = [one for name, one in requirements(extras).items() if name not in optional]
     try:
         pinned_if_possible(f"Tools for {' and '.join(sorted(extras))}", wanted)
     except Failed:  # What was there still works, perhaps with no network to install it again.
@@ -173,13 +168,23 @@ def create_environment() -> None:
         raise Failed(cause) from None
 
 
-def requirements(extras: set[str]) -> dict[str, str]:
-    """By name."""
+def declared() -> dict[str, Any]:
     import tomllib  # An older Python must get as far as being told so.
 
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
-    groups = [project["dependencies"], *map(project["optional-dependencies"].get, sorted(extras))]
-    return {re.split(r"[^\w.-]", one)[0]: one for group in groups for one in group}
+    return tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+
+
+def requirements(extras: set[str]) -> dict[str, str]:
+    """By name. An extra may name another."""
+    project = declared()["project"]
+    found: dict[str, str] = {}
+    for extra in sorted(extras):
+        for line in [*project["dependencies"], *project["optional-dependencies"][extra]]:
+            if inner := re.fullmatch(r"jbpe-course\[(\w+)\]", line):
+                found |= requirements({inner[1]})
+            else:
+                found[re.split(r"[^\w.-]", line)[0]] = line
+    return found
 
 
 def pip(title: str, *arguments: str) -> None:

@@ -36,6 +36,7 @@ from types import ModuleType
 from typing import Any
 
 from jbpe._support.paths import MATERIAL
+from jbpe._support.wording import prefixed
 from jbpe.course.catalog import find_lesson, lesson_names, load_lesson
 from jbpe.course.exercise import Exercise, Lesson, Written
 from jbpe.course.verdict import expected
@@ -69,17 +70,16 @@ class Config:
 
     @classmethod
     def read(cls, path: str | os.PathLike[str]) -> "Config":
-        try:
-            changes = tomllib.loads(read_text(path))
+        text = read_text(path)
+        with prefixed(str(path)):
+            changes = tomllib.loads(text)
             lessons = _lessons_set(changes.pop("lessons")) if "lessons" in changes else []
             if type(follows := changes.pop("follow_through", False)) is not bool:
-                raise LookupError(f"follow_through is {follows!r}; it must be true or false")
+                raise ValueError(f"follow_through is {follows!r}; it must be true or false")
             if type(withheld := changes.pop(WITHHELD, {})) is not dict:
-                raise LookupError(f"`{WITHHELD}` is for `jbpe handout` to write")
+                raise ValueError(f"`{WITHHELD}` is for `jbpe handout` to write")
             _validate(withheld)
             _validate(changes)
-        except (tomllib.TOMLDecodeError, LookupError) as error:
-            raise ValueError(f"{path}: {error}") from None
         return cls(Path(path).resolve(), changes, lessons, follows, withheld)
 
     @classmethod
@@ -101,13 +101,13 @@ class Config:
             exercises = {exercise.name: exercise for exercise in lesson.exercises}
             written = {question.name: question for question in lesson.written}
             for key, settings in self.changes.get(name, {}).items():
-                try:
+                with prefixed(f"{self.path}: [{name}.{key}]"):
                     if "file" in settings:
                         file = self.locate(settings["file"])
                         exercises[key] = declared_in(file, read_text(file), key)
                         written.pop(key, None)
                     elif settings.get("private"):
-                        raise LookupError('only an exercise with a file = "NAME.py" can be private')
+                        raise ValueError('only an exercise with a file = "NAME.py" can be private')
                     if key in exercises:
                         exercises[key] = _changed(exercises[key], settings)
                     elif "question" in settings:
@@ -115,8 +115,6 @@ class Config:
                     else:
                         _require(key, [*exercises, *written], "exercise", TO_ADD)
                         written[key] = _asked(written[key], settings)
-                except LookupError as error:
-                    raise ValueError(f"{self.path}: [{name}.{key}]: {error}") from None
             for key in self.withheld.get(name, {}):  # It may have taken the place of one of ours.
                 exercises.pop(key, None)
                 written.pop(key, None)
@@ -157,23 +155,28 @@ class Config:
         tables = [table for lesson in self.changes.values() for table in lesson.values()]
         return sorted({table["file"] for table in tables if "file" in table})
 
+    def added(self, lesson: str) -> dict[str, Path]:
+        """The exercises that the instructor has written, each with its file."""
+        tables = self.changes.get(lesson, {})
+        return {name: self.locate(t["file"]) for name, t in tables.items() if "file" in t}
+
+    def private_files(self) -> dict[Path, str]:
+        """Each that must not reach a student's code, with the private exercise in it."""
+        return {
+            file.resolve(): name
+            for lesson, tables in self.changes.items()
+            for name, file in self.added(lesson).items()
+            if tables[name].get("private")
+        }
+
     def public_files(self, lesson: str) -> dict[str, Path]:
-        """By exercise, the added files that students may read: those with nothing private in."""
-        tables = [table for tables in self.changes.values() for table in tables.values()]
-        hidden = {
-            self.locate(t["file"]).resolve() for t in tables if t.get("private") and "file" in t
-        }
-        added = {
-            k: self.locate(t["file"])
-            for k, t in self.changes.get(lesson, {}).items()
-            if "file" in t
-        }
-        return {name: file for name, file in added.items() if file.resolve() not in hidden}
+        """By exercise, the added files that students may read."""
+        private = self.private_files()
+        return {n: file for n, file in self.added(lesson).items() if file.resolve() not in private}
 
     def private(self, lesson: str) -> set[str]:
-        """The added exercises whose files must not reach a student's code."""
-        added = {name for name, table in self.changes.get(lesson, {}).items() if "file" in table}
-        return added - self.public_files(lesson).keys()
+        """The other added exercises."""
+        return self.added(lesson).keys() - self.public_files(lesson).keys()
 
     def locate(self, file: str) -> Path:
         return (self.path or Path()).parent / file
@@ -185,24 +188,22 @@ def _lessons_set(given: Any) -> list[str]:
     ['02_counting_pairs', '04_bytes']
     """
     if not given or type(given) is not list:
-        raise LookupError(f"lessons is {given!r}; it must be a list such as [3, 4]")
-    try:
+        raise ValueError(f"lessons is {given!r}; it must be a list such as [3, 4]")
+    with prefixed("lessons"):
         return sorted({find_lesson(str(lesson)) for lesson in given})
-    except ValueError as error:
-        raise LookupError(f"lessons: {error}") from None
 
 
 def _validate(changes: dict[str, Any]) -> None:
     if (version := changes.pop("version", VERSION)) != VERSION:
-        raise LookupError(f"it has version {version!r}, and this jbpe reads version {VERSION}")
+        raise ValueError(f"it has version {version!r}, and this jbpe reads version {VERSION}")
     for lesson, exercises in changes.items():
         _require(lesson, [*lesson_names(), *GENERAL], "lesson")
         if not isinstance(exercises, dict) or not all(type(t) is dict for t in exercises.values()):
-            raise LookupError(f"settings belong under a heading such as [{lesson}.EXERCISE]")
+            raise ValueError(f"settings belong under a heading such as [{lesson}.EXERCISE]")
         for name, settings in exercises.items():
             for key, value in settings.items():
                 if key in GENERAL:
-                    raise LookupError(f"the line `{key} = ...` belongs above the first heading")
+                    raise ValueError(f"the line `{key} = ...` belongs above the first heading")
                 _require(key, SETTINGS, "setting")
                 if key == "file":
                     path = Path(str(value))
@@ -219,7 +220,7 @@ def _validate(changes: dict[str, Any]) -> None:
                     valid = type(value) in (int, float) and 0 <= value < math.inf
                     wanted = "a number, 0 or more, without quotes"
                 if not valid:
-                    raise LookupError(f"[{lesson}.{name}]: {key} is {value!r}; it must be {wanted}")
+                    raise ValueError(f"[{lesson}.{name}]: {key} is {value!r}; it must be {wanted}")
 
 
 def _is_text(value: Any) -> bool:
@@ -230,16 +231,16 @@ def _require(name: str, known: Collection[str], kind: str, advice: str = "") -> 
     if name not in known:
         close = difflib.get_close_matches(name, known, n=1)
         help_ = f"Did you mean {close[0]}?" if close else f"There are: {', '.join(known)}."
-        raise LookupError(f"there is no {kind} {name!r}. {help_}{advice}")
+        raise ValueError(f"there is no {kind} {name!r}. {help_}{advice}")
 
 
 def _changed(exercise: Exercise, settings: dict[str, Any]) -> Exercise:
     if in_words := settings.keys() & ({"rubric"} if "file" in settings else {"question", "rubric"}):
-        raise LookupError(f"a program grades this exercise, so it has no {min(in_words)}")
+        raise ValueError(f"a program grades this exercise, so it has no {min(in_words)}")
     target = exercise.target
     if "threshold" in settings:
         if target is None:
-            raise LookupError("this exercise has no threshold")
+            raise ValueError("this exercise has no threshold")
         target = replace(target, limit=settings["threshold"])
     return replace(exercise, points=settings.get("points", exercise.points), target=target)
 
@@ -247,15 +248,15 @@ def _changed(exercise: Exercise, settings: dict[str, Any]) -> Exercise:
 def _added_question(name: str, settings: dict[str, Any]) -> Written:
     """It has nothing of a question of ours that it replaces: that rubric would not fit."""
     if not name.isidentifier() or keyword.iskeyword(name) or name in ("check", "hint", "trace"):
-        raise LookupError("the answer is a Python variable of this name: choose one like why_ties")
+        raise ValueError("the answer is a Python variable of this name: choose one like why_ties")
     if "points" not in settings:
-        raise LookupError("give the question its points, or points = 0 to make it practice")
+        raise ValueError("give the question its points, or points = 0 to make it practice")
     return Written(name=name, question=settings["question"].strip(), rubric=[])
 
 
 def _asked(question: Written, settings: dict[str, Any]) -> Written:
     if "threshold" in settings:
-        raise LookupError("a written question has no threshold")
+        raise ValueError("a written question has no threshold")
     rubric = settings.get("rubric", question.rubric)
     if isinstance(rubric, str):
         rubric = [line.strip() for line in rubric.splitlines() if line.strip()]
@@ -282,11 +283,11 @@ def declared_in(file: Path, source: str, name: str) -> Exercise:
     except Exception as error:
         frames = [f for f in traceback.extract_tb(error.__traceback__) if f.filename == str(file)]
         where = f"{file.name}, line {frames[-1].lineno}" if frames else file.name
-        raise LookupError(f"{where}: {type(error).__name__}: {error}") from None
+        raise ValueError(f"{where}: {type(error).__name__}: {error}") from None
     if not found:
-        raise LookupError(f'{file.name} has no `Exercise(name="{name}", ...)` in a variable')
+        raise ValueError(f'{file.name} has no `Exercise(name="{name}", ...)` in a variable')
     if not _are_arguments(inputs):
-        raise LookupError(
+        raise ValueError(
             "`examples` and `cases` must give at least one input, each a tuple of arguments made "
             'of Python literals, such as (["a", "b"],)'
         )

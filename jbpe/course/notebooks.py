@@ -160,3 +160,8 @@ def described(cell: Cell, **facts: Any) -> Cell:
     """Add to what is said of `cell`, and return it."""
     cell["metadata"] = cell["metadata"] | {"jbpe": about(cell) | facts}
     return cell
+
+
+def needs_of(*cells: Cell) -> set[str]:
+    """What the build recorded when it ran them."""
+    return {need for cell in cells for need in about(cell).get("needs", ())}

@@ -12,10 +12,10 @@ from types import ModuleType
 from typing import Any, NoReturn
 
 from jbpe._support.paths import MATERIAL
+from jbpe.handout.needs import IMPORTS, JAX, SITE, in_words
 
 ELSEWHERE = "Google Colab can run it, and so can a laptop with the course installed."
-DOWNLOADERS = ("huggingface_hub", "pooch")
-MAY_BE_ABSENT = ("regex", "matplotlib", "PIL", "tiktoken", *DOWNLOADERS)
+MAY_BE_ABSENT = (*SITE["if-imported"], *IMPORTS)
 """To import one of these always succeeds, so only the cells that use it are lost."""
 
 
@@ -128,9 +128,9 @@ def _send_none_as_null() -> None:
 def _lacked(error: BaseException | None, unmade: dict[str, str]) -> str | None:
     match error:
         case Absent():
-            return "files from the internet" if str(error) in DOWNLOADERS else f"`{error}`"
+            return in_words([IMPORTS.get(str(error), str(error))])
         case ModuleNotFoundError(name="jax"):
-            return "JAX"
+            return in_words([JAX])
         case NameError(name=str(name)):
             return unmade.get(name)
     return None

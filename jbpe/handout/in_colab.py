@@ -14,11 +14,11 @@ from importlib import metadata
 from importlib.util import find_spec
 from pathlib import Path
 
-NEEDED = (
-    *("anywidget", "huggingface_hub", "jinja2", "matplotlib", "numpy", "platformdirs"),
-    *("pooch", "psutil", "regex", "tiktoken", "tqdm"),
-)
-"""What the notebooks use, besides JAX and the kernel. pip knows each by its module's name."""
+from jbpe._support.paths import MATERIAL
+from jbpe.handout.needs import JAX, requirements
+
+NEEDED = [name.replace("-", "_") for name in requirements("notebooks") if name != JAX]
+"""pip knows each by its module's name. JAX must be Colab's own, which fits its GPU."""
 
 
 def get_ready(settings: str = "") -> None:
@@ -26,8 +26,6 @@ def get_ready(settings: str = "") -> None:
     has_course_extra = find_spec("nbval")  # Then what is missing was left out for a reason.
     if not has_course_extra and (missing := [name for name in NEEDED if not find_spec(name)]):
         _install(missing)
-    from jbpe._support.paths import MATERIAL
-
     # A hand-out's wheel has settings of its own, which may be newer than this notebook's.
     has_settings = Path("course.toml").exists() or (MATERIAL / "exercises/course.toml").exists()
     if settings and not has_settings:
@@ -38,7 +36,6 @@ def get_ready(settings: str = "") -> None:
 
 def say_what_changed(path: str, said: dict[str, str]) -> None:
     """`said` has the `terms` of the student's copy of the hand-out's notebook `path`."""
-    from jbpe._support.paths import MATERIAL
     from jbpe.course.notebooks import parsed
     from jbpe.handout.refreshing import changes, terms
     from jbpe.handout.stamps import stamp_in

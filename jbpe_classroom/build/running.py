@@ -9,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from jbpe.course.notebooks import Cell, Notebook, about, described, is_code, tags, unrun, with_cells
+from jbpe.handout.needs import needs_shown_by
 from jbpe_classroom.grading.notebook.statements import statements
 from jbpe_classroom.handout import recorder
 
@@ -61,7 +62,7 @@ def executed(notebook: Notebook) -> Notebook:
 def _needs(cell: Cell, imported: list[str], made_with: dict[str, set[str]]) -> set[str]:
     """What it imported, what its tags add, and what the cells that made its variables needed."""
     declared = [tag.removeprefix(NEEDS_TAG) for tag in tags(cell) if tag.startswith(NEEDS_TAG)]
-    needs, bound = {*imported, *declared}, set[str]()
+    needs, bound = needs_shown_by(imported).union(declared), set[str]()
     for statement in statements(cell["source"]):
         for name in statement.uses - bound:
             needs |= made_with.get(name, set())

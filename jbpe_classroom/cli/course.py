@@ -123,9 +123,9 @@ def handout(
 
 def those_that_run_here(notebooks: list[Path]) -> list[Path]:
     """For `jbpe check` to begin with, on a computer that has no JAX."""
+    from jbpe.handout.needs import JAX
     from jbpe_classroom.grading.notebook.cells import cells_in
     from jbpe_classroom.grading.notebook.recognise import recognise
-    from jbpe_classroom.handout.needs import JAX
     from jbpe_classroom.handout.workspace import THIS_COMPUTER, needs_absent_jax
 
     def stopped_here(path: Path) -> bool:

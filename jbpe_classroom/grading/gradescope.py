@@ -12,10 +12,10 @@ from packaging.utils import canonicalize_name
 
 from jbpe._support.atomic import atomic_write
 from jbpe.course.config import FILE_NAME, Config
+from jbpe.handout.needs import requirements
 from jbpe_classroom.handout.shipping import DATA, NOTEBOOKS, in_the_package, material, package_files
 from jbpe_classroom.handout.wheels import zipped
 
-NOT_NEEDED = {"jupyterlab", "nbclient"}
 SCRIPTS = "setup.sh", "run_autograder"
 TEMPLATES = Environment(loader=PackageLoader("jbpe_classroom.grading"), keep_trailing_newline=True)
 
@@ -24,7 +24,7 @@ def build(lesson: str, config: Config, path: Path) -> None:
     config.lesson(lesson)  # Raises for a lesson or a setting that does not exist.
     facts = {"lesson": shlex.quote(lesson), "python": "{}.{}".format(*sys.version_info)}
     scripts = {name: TEMPLATES.get_template(name).render(facts).encode() for name in SCRIPTS}
-    needed = [r for r in _requirements("jbpe-course", {"course"}) if r.name not in NOT_NEEDED]
+    needed = list(map(Requirement, requirements("grader").values()))
     package = package_files() | in_the_package(material(*DATA, *NOTEBOOKS))
     files = scripts | {
         "requirements.txt": "".join(f"{pin}\n" for pin in _pins(needed)).encode(),

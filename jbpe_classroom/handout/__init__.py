@@ -2,6 +2,6 @@
 
 contents                    what one hand-out holds, with `tailoring` and `navigation` applied
 browser, colab, laptop      its files for each place; `folder` writes them
-needs, reading              what a cell needs, and how it looks where that is lacking
+recorder, reading           what a cell imports, and how it looks where that is lacking
 workspace                   a student's own folder, and its updates
 """

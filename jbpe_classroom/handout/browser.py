@@ -5,6 +5,8 @@ import re
 import subprocess
 import sys
 import tempfile
+import warnings
+from collections.abc import Iterator
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -12,29 +14,21 @@ from typing import Any
 from jupyter_core.paths import jupyter_path
 
 from jbpe._support.atomic import write_file
-from jbpe.course.notebooks import digests, markdown, with_note, written
+from jbpe.course.notebooks import digests, markdown, needs_of, with_note, written
+from jbpe.handout.needs import SITE, in_words
 from jbpe.handout.refreshing import ORIGINAL
 from jbpe_classroom.handout import colab
 from jbpe_classroom.handout.contents import START_PAGE, Contents, rendered
 from jbpe_classroom.handout.navigation import elsewhere, in_numbers
-from jbpe_classroom.handout.needs import needs_of
 from jbpe_classroom.handout.reading import Place
 from jbpe_classroom.handout.shipping import DATA, files_in, material
 from jbpe_classroom.handout.wheels import Files, wheel, wheel_of_installed, zipped
 from jbpe_classroom.handout.workspace import LAB_STYLE
 
-FROM_PYODIDE = ("regex", "matplotlib", "tiktoken")
-"""Compiled for the browser in Pyodide's distribution. Each is loaded if a notebook imports it."""
-FROM_HERE = (
-    *("anywidget", "comm", "ipywidgets", "platformdirs"),
-    *("psygnal", "tqdm", "typing_extensions"),
-)
-"""Plain Python, copied from this environment, so that it fits the extensions' JavaScript."""
-
 FOR_COLAB = "colab.zip"
 BROWSER = Place(
     "this site",
-    lambda need: need not in {*FROM_PYODIDE, *FROM_HERE},
+    lambda need: not any(need in group for group in SITE.values()),
     f"To run it, use Google Colab: right-click `{FOR_COLAB}` in the top folder of the file list, "
     "download it, and follow the README in it. A laptop with the course installed also runs it.",
 )
@@ -45,8 +39,6 @@ EXTENSIONS = (
     "anywidget",
 )
 RUNTIME_FILES = ("pyodide.mjs", "pyodide-lock.json", "python_stdlib.zip")
-RUNTIME_PACKAGES = ("micropip", "ipython", "jedi", "numpy")
-"""No kernel of ours starts without these. Named at the start, they load side by side."""
 FROM_THE_WORKER = "../../../../"
 """The way from the kernel's script up to the site's root, whatever path that is served under."""
 
@@ -60,11 +52,12 @@ def files(contents: Contents, runtime: Path | None) -> Files:
             "building a site needs JupyterLite: use `python3 run.py handout`, or in the project's "
             'folder, pip install ".[course,site]"'
         )
-    available = _packages_in(runtime) if runtime else FROM_PYODIDE
+    lacked = _lacked_by(runtime)
     pages = _pages(contents)
-    wheels = _wheels(contents, outputs=bool(runtime and lacked_by(runtime, contents)))
+    wheels = _wheels(contents, outputs=bool(lacked & _used(contents)))
     wanted = _used(contents) | {"matplotlib"}  # A page left open must run next week's lessons.
-    packages = [*RUNTIME_PACKAGES, *sorted(wanted & {*FROM_PYODIDE} & {*available})]
+    # Named at the start, they load side by side.
+    packages = [*SITE["at-the-start"], *sorted(wanted.intersection(SITE["if-imported"]) - lacked)]
     site = _jupyterlite(pages, [*packages, *(FROM_THE_WORKER + name for name in wheels)], runtime)
 
     first = f"notebooks/{contents.lessons[0]}.ipynb"
@@ -86,26 +79,35 @@ def running(contents: Contents) -> list[str]:
     return [name for name in contents.lessons if name not in stopped]
 
 
-def lacked_by(runtime: Path, contents: Contents) -> list[str]:
-    return sorted(_used(contents).intersection(FROM_PYODIDE).difference(_packages_in(runtime)))
+def advice(contents: Contents, out: Path, runtime: Path | None) -> Iterator[str]:
+    """For the instructor, once the site is in `out`."""
+    if others := sorted({*contents.lessons} - {*running(contents)}):
+        yield f"Only for reading there, with notebooks for Colab to download: {in_numbers(others)}."
+    if absent := [*filter(BROWSER.lacks, contents.added_needs)]:
+        said = f"your exercises import {in_words(absent)}, which the site lacks"
+        warnings.warn(said, stacklevel=1)
+    if lacked := _lacked_by(runtime) & _used(contents):
+        yield f"{runtime} lacks {in_words(lacked)}. A cell that uses one shows its stored output."
+    yield f"Put {out} on any web server, and send students its address. To try it:"
+    yield f'  python3 -m http.server --bind 127.0.0.1 --directory "{out}"'
 
 
 def _used(contents: Contents) -> set[str]:
     """Only by the cells that run, since every kernel waits for all of it to load."""
     fitted = (BROWSER.fitted(n) for n in contents.notebooks.values() if not BROWSER.stops(n))
     cells = [cell for notebook in fitted for cell in notebook["cells"]]
-    return {"regex"}.union(contents.added_needs, *needs_of(cells))
+    return {"regex"} | contents.added_needs | needs_of(*cells)
 
 
 def _pages(contents: Contents) -> Files:
     """What the file list shows."""
     runs = running(contents)
     others = [name for name in contents.lessons if name not in runs]
-    facts = {"runs": runs and in_numbers(runs), "others": others and in_numbers(others)}
+    how_to_work = rendered("browser.md", advice=BROWSER.advice, runs=runs, others=others)
     pages = {}
     for path, notebook in contents.notebooks.items():
         if path == START_PAGE:
-            notebook = elsewhere(notebook, rendered("browser.md", advice=BROWSER.advice, **facts))
+            notebook = elsewhere(notebook, how_to_work)
         else:
             note = rendered("browser_note.md", is_lesson=path.startswith("notebooks"))
             notes = [] if BROWSER.stops(notebook) else [markdown(note)]
@@ -113,7 +115,7 @@ def _pages(contents: Contents) -> Files:
         original = {"path": path, "cells": digests(notebook)}
         metadata = notebook["metadata"] | {"kernelspec": KERNEL, ORIGINAL: original}
         pages[path] = written(notebook | {"metadata": metadata})
-    if any(any(BROWSER.lacked(notebook)) for notebook in contents.notebooks.values()):
+    if any(BROWSER.lacked(*notebook["cells"]) for notebook in contents.notebooks.values()):
         pages[FOR_COLAB] = zipped(colab.files(contents, None))
     return pages | material(*DATA)
 
@@ -122,7 +124,7 @@ def _wheels(contents: Contents, outputs: bool = False) -> Files:
     """Under names that no build and no version changes, since an open page goes on using them."""
     startup = {"jbpe_startup-1.data/data/etc/ipython/startup/course.py": STARTUP}
     made = [contents.wheel(outputs, commands=False), wheel("jbpe-startup", "1", startup)]
-    made += map(wheel_of_installed, FROM_HERE)
+    made += map(wheel_of_installed, SITE["copied"])
     return {f"packages/{name.partition('-')[0]}-1-py3-none-any.whl": file for name, file in made}
 
 
@@ -136,7 +138,10 @@ def _without_a_folder_called_build(site: Files) -> Files:
     return moved
 
 
-def _packages_in(runtime: Path) -> list[str]:
+def _lacked_by(runtime: Path | None) -> set[str]:
+    """Of what Pyodide's whole distribution has."""
+    if runtime is None:
+        return set()
     for name in RUNTIME_FILES:
         if not (runtime / name).is_file():
             raise ValueError(f"{runtime} has no {name}: --runtime takes a Pyodide distribution")
@@ -145,12 +150,12 @@ def _packages_in(runtime: Path) -> list[str]:
         found = [name for name, one in listed.items() if (runtime / one["file_name"]).is_file()]
     except (ValueError, LookupError, TypeError, AttributeError):
         raise ValueError(f"{runtime / 'pyodide-lock.json'} is damaged") from None
-    if missing := [name for name in RUNTIME_PACKAGES if name not in found]:
+    if missing := [name for name in SITE["at-the-start"] if name not in found]:
         raise ValueError(
             f"{runtime} lacks {', '.join(missing)}: each needs an entry in pyodide-lock.json, and "
             "the wheel that it names"
         )
-    return found
+    return set(SITE["if-imported"]).difference(found)
 
 
 def _jupyterlite(pages: Files, packages: list[str], runtime: Path | None) -> Files:

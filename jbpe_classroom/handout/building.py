@@ -10,7 +10,6 @@ from jbpe.course.config import Config
 from jbpe_classroom.handout import browser, colab, folder, laptop
 from jbpe_classroom.handout.contents import Contents
 from jbpe_classroom.handout.navigation import in_numbers
-from jbpe_classroom.handout.needs import in_words
 from jbpe_classroom.handout.wheels import Files
 
 
@@ -31,7 +30,7 @@ def build(
 
     advice: Iterable[str]
     if place == "browser":
-        files, advice = browser.files(contents, runtime), _about_the_site(contents, out, runtime)
+        files, advice = browser.files(contents, runtime), browser.advice(contents, out, runtime)
     elif place == "colab":
         files, advice = colab.files(contents, source), [_about_colab(out, source)]
     else:
@@ -59,8 +58,8 @@ def _under_earlier_names(files: Files, earlier: Iterable[str]) -> Files:
 
 def _without_a_question(contents: Contents) -> Iterator[str]:
     for lesson in contents.lessons:
-        for name, settings in contents.config.changes.get(lesson, {}).items():
-            if "file" in settings and "question" not in settings:
+        for name in contents.config.added(lesson):
+            if "question" not in contents.config.changes[lesson][name]:
                 yield f'[{lesson}.{name}] has no question = "...", so the notebook gives examples'
 
 
@@ -68,17 +67,3 @@ def _about_colab(out: Path, source: str | None) -> str:
     if source:
         return f"Give students the notebooks in {out}. Each installs the course from {source}."
     return f"Give students all of {out}. Each notebook asks them to upload the wheel in it."
-
-
-def _about_the_site(contents: Contents, out: Path, runtime: Path | None) -> Iterator[str]:
-    runs = browser.running(contents)
-    if others := [name for name in contents.lessons if name not in runs]:
-        yield f"Only for reading there, with notebooks for Colab to download: {in_numbers(others)}."
-    if absent := [*filter(browser.BROWSER.lacks, contents.added_needs)]:
-        warnings.warn(
-            f"your exercises import {in_words(absent)}, which the site lacks", stacklevel=1
-        )
-    if runtime and (lacked := browser.lacked_by(runtime, contents)):
-        yield f"{runtime} lacks {in_words(lacked)}. A cell that uses one shows its stored output."
-    yield f"Put {out} on any web server, and send students its address. To try it:"
-    yield f'  python3 -m http.server --bind 127.0.0.1 --directory "{out}"'

@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from jbpe.course.notebooks import cleared, code, markdown, with_cells, with_note, written
+from jbpe.handout.needs import JAX
 from jbpe.handout.refreshing import terms
 from jbpe_classroom.handout.contents import START_PAGE, Contents, rendered
 from jbpe_classroom.handout.navigation import IN_JUPYTERLAB, elsewhere, in_numbers
-from jbpe_classroom.handout.needs import JAX
 from jbpe_classroom.handout.wheels import Files, zipped
 
 GPU = (

@@ -10,11 +10,10 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names
 from jbpe.course.config import Config
-from jbpe.course.notebooks import Notebook, cleared, parsed, written
+from jbpe.course.notebooks import Notebook, cleared, needs_of, parsed, written
 from jbpe.course.source import IN_A_WHEEL, SOURCES
 from jbpe.handout.stamps import stamp_in, stamped
-from jbpe_classroom.handout.navigation import START_PAGE, start_page
-from jbpe_classroom.handout.needs import needs_of
+from jbpe_classroom.handout.navigation import START_PAGE, in_numbers, start_page
 from jbpe_classroom.handout.settings import for_students, needs_of_added
 from jbpe_classroom.handout.shipping import DATA, in_the_package, material, package_files
 from jbpe_classroom.handout.tailoring import BUILT, tailored, with_links_held
@@ -23,6 +22,7 @@ from jbpe_classroom.handout.wheels import Files, wheel
 TEMPLATES = Environment(
     loader=PackageLoader("jbpe_classroom.handout"), undefined=StrictUndefined, trim_blocks=True
 )
+TEMPLATES.filters["in_numbers"] = in_numbers
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Contents:
     def needs(self) -> set[str]:
         """Those of all the notebooks, and of the added exercises."""
         cells = [cell for notebook in self.notebooks.values() for cell in notebook["cells"]]
-        return self.added_needs.union(*needs_of(cells))
+        return self.added_needs | needs_of(*cells)
 
     @cached_property
     def added_needs(self) -> set[str]:
@@ -61,7 +61,7 @@ class Contents:
 
     def needing(self, need: str) -> list[str]:
         """The lessons in which some cell has `need`."""
-        paths = (p for p, n in self.notebooks.items() if need in set().union(*needs_of(n["cells"])))
+        paths = (p for p, n in self.notebooks.items() if need in needs_of(*n["cells"]))
         return sorted({Path(path).stem for path in paths})
 
     def material(self, outputs: bool) -> Files:
@@ -92,7 +92,7 @@ class Contents:
 
     def wheel(self, outputs: bool = False, commands: bool = True) -> tuple[str, bytes]:
         """It requires nothing, so that to install it can replace nothing."""
-        files = self.package() | in_the_package(self.material(outputs) | material("LICENSE"))
+        files = self.package() | in_the_package(self.material(outputs))
         if not commands:
             files = {name: file for name, file in files.items() if name.startswith("jbpe/")}
         return wheel("jbpe-course", metadata.version("jbpe-course"), files)

@@ -14,12 +14,13 @@ from jbpe.course.notebooks import (
     about,
     is_code,
     markdown,
+    needs_of,
     stored_outputs,
     unrun,
     with_cells,
     with_note,
 )
-from jbpe_classroom.handout.needs import JAX, Needs, in_words, needs_of
+from jbpe.handout.needs import JAX, in_words
 
 
 @dataclass(frozen=True)
@@ -30,18 +31,22 @@ class Place:
     advice: str
     """Where to run what cannot run here."""
 
-    def lacked(self, notebook: Notebook) -> list[Needs]:
-        return [frozenset(filter(self.lacks, needs)) for needs in needs_of(notebook["cells"])]
+    def lacked(self, *cells: Cell) -> set[str]:
+        return set(filter(self.lacks, needs_of(*cells)))
 
-    def stops(self, notebook: Notebook) -> Needs:
+    def stops(self, notebook: Notebook) -> set[str]:
         """What keeps the whole notebook from running here, if anything does."""
-        return _stops(notebook, self.lacked(notebook))
+        cells = list(filter(is_code, notebook["cells"]))
+        lacked = self.lacked(*cells)
+        is_jax_lesson = _is_lesson(notebook) and JAX in lacked
+        return lacked if is_jax_lesson or self.lacked(*cells[:1]) else set()
 
     def fitted(self, notebook: Notebook) -> Notebook:
         """With no outputs but those of the cells that cannot run here."""
-        by_cell, is_lesson = self.lacked(notebook), _is_lesson(notebook)
-        stops, cells = _stops(notebook, by_cell), []
-        for cell, lacked in zip(notebook["cells"], by_cell, strict=True):
+        stops, is_lesson = self.stops(notebook), _is_lesson(notebook)
+        cells = []
+        for cell in notebook["cells"]:
+            lacked = self.lacked(cell)
             remark = f"*{self._needs('This cell', lacked)}*" if lacked and not stops else ""
             if not is_code(cell) or not (stops or lacked):
                 cells.append(unrun(cell))
@@ -58,12 +63,6 @@ class Place:
 
     def _needs(self, subject: str, needs: Collection[str]) -> str:
         return f"{subject} needs {in_words(needs)}, which {self.name} does not have."
-
-
-def _stops(notebook: Notebook, by_cell: list[Needs]) -> Needs:
-    lacked = [one for cell, one in zip(notebook["cells"], by_cell, strict=True) if is_code(cell)]
-    is_jax_lesson = _is_lesson(notebook) and any(JAX in needs for needs in lacked)
-    return frozenset().union(*lacked) if any(lacked[:1]) or is_jax_lesson else frozenset()
 
 
 def _is_lesson(notebook: Notebook) -> bool:

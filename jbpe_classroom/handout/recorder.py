@@ -13,13 +13,6 @@ from typing import Any
 
 RECORD = "JBPE_NEEDS"
 """The environment variable that names the file for a kernel's record."""
-EVERYWHERE = {
-    *("IPython", "PIL", "anywidget", "ipywidgets"),
-    *("numpy", "platformdirs", "tqdm", "traitlets"),
-}
-"""No place lacks these, so they go unrecorded."""
-OPTIONAL = {"rustbpe"}
-RENAMED = {"huggingface_hub": "download", "pooch": "download"}
 
 
 class Recorder:
@@ -46,45 +39,42 @@ class Recorder:
                 self.on_loading[importer] |= names
         return module
 
-    def needs(self) -> list[str]:
-        """Those of the code that has run since this was last asked."""
+    def packages(self) -> list[str]:
+        """Those that were imported since this was last asked."""
         found: set[str] = set()
         while self.imported:
             found.add(module := self.imported.pop())
             if module.startswith("jbpe"):
                 self.imported |= self.on_loading[module] - found
         packages = {module.partition(".")[0] for module in found}
-        packages -= {"jbpe", *EVERYWHERE, *OPTIONAL, *sys.stdlib_module_names}
-        return sorted({RENAMED.get(package, package) for package in packages})
+        return sorted(packages - {"jbpe", *sys.stdlib_module_names})
 
 
 def load_ipython_extension(shell: Any) -> None:
     recorder, by_count = Recorder(), {}
 
     def note(result: Any) -> None:
-        by_count[result.execution_count] = recorder.needs()
+        by_count[result.execution_count] = recorder.packages()
         Path(os.environ[RECORD]).write_text(json.dumps(by_count))
 
     shell.events.register("post_run_cell", note)
 
 
-def print_added_needs(config_file: str) -> None:
-    """What the exercises that a `course.toml` adds need, besides what their lessons do."""
+def print_added_packages(config_file: str) -> None:
+    """What the exercises that a `course.toml` adds import, besides what their lessons do."""
     recorder = Recorder()
     from jbpe.course.catalog import load_lesson
     from jbpe.course.config import Config
 
     config = Config.read(config_file)
-    lessons = [
-        name for name, tables in config.changes.items() if any("file" in t for t in tables.values())
-    ]
+    lessons = [name for name in config.changes if config.added(name)]
     for name in lessons:
         load_lesson(name)
-    recorder.needs()
+    recorder.packages()
     for name in lessons:
         config.lesson(name)
-    print("", json.dumps(recorder.needs()), sep="\n")  # Their files may print too.
+    print("", json.dumps(recorder.packages()), sep="\n")  # Their files may print too.
 
 
 if __name__ == "__main__":
-    print_added_needs(sys.argv[1])
+    print_added_packages(sys.argv[1])

@@ -11,6 +11,7 @@ import tomli_w
 
 from jbpe._support.atomic import write_file
 from jbpe.course.config import FILE_NAME, WITHHELD, Config
+from jbpe.handout.needs import needs_shown_by
 from jbpe_classroom.handout import recorder
 from jbpe_classroom.handout.wheels import Files
 
@@ -20,7 +21,7 @@ OPENING = "# Your instructor's settings. No grade depends on this copy.\n"
 def for_students(config: Config, lessons: list[str]) -> Files:
     """`course.toml` and the files that it names, less rubrics, comments and what is private."""
     tables: dict[str, Any] = {"follow_through": True} if config.follow_through else {}
-    public: dict[str, str] = {}
+    files, private = {}, config.private_files()
     for name in lessons:
         withheld = dict(config.withheld.get(name, {}))
         for key, settings in config.changes.get(name, {}).items():
@@ -30,29 +31,18 @@ def for_students(config: Config, lessons: list[str]) -> Files:
             shown = {setting: value for setting, value in settings.items() if setting != "rubric"}
             tables.setdefault(name, {})[key] = shown
             if "file" in settings:
-                public[PurePath(settings["file"]).as_posix()] = key
+                file, path = PurePath(settings["file"]).as_posix(), config.added(name)[key]
+                if other := private.get(path.resolve()):
+                    raise ValueError(
+                        f"{config.path}: {other} is private, but students need {file} for {key}, "
+                        "and would read both: move one of them to a file of its own"
+                    )
+                files[file] = path.read_bytes()
         if withheld:
             tables.setdefault(WITHHELD, {})[name] = withheld
     if not tables:
         return {}
-    _require_nothing_private(config, public)
-    files = {file: config.locate(file).read_bytes() for file in public}
     return files | {FILE_NAME: (OPENING + tomli_w.dumps(tables)).encode()}
-
-
-def _require_nothing_private(config: Config, public: dict[str, str]) -> None:
-    private = {
-        config.locate(settings["file"]).resolve(): key
-        for tables in config.changes.values()
-        for key, settings in tables.items()
-        if settings.get("private") and "file" in settings
-    }
-    for file, key in public.items():
-        if other := private.get(config.locate(file).resolve()):
-            raise ValueError(
-                f"{config.path}: {other} is private, but students need {file} for {key}, and "
-                "would read both: move one of them to a file of its own"
-            )
 
 
 def needs_of_added(settings: Files) -> set[str]:
@@ -67,4 +57,4 @@ def needs_of_added(settings: Files) -> set[str]:
     if done.returncode:
         cause = done.stderr.strip().rpartition("\n")[2]
         raise ValueError(f"your exercises do not load from the students' files: {cause}")
-    return set(json.loads(done.stdout.splitlines()[-1]))
+    return needs_shown_by(json.loads(done.stdout.splitlines()[-1]))

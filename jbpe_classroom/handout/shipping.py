@@ -32,9 +32,10 @@ def material(*patterns: str) -> Files:
     return {name: (MATERIAL / name).read_bytes() for name in names if "/." not in name}
 
 
-def in_the_package(material: Files) -> Files:
-    """Where a wheel has them."""
-    return {f"jbpe/material/{name}": content for name, content in material.items()}
+def in_the_package(files: Files) -> Files:
+    """Where a wheel has them, with what every copy of the package has there."""
+    files = files | material("LICENSE", "pyproject.toml")
+    return {f"jbpe/material/{name}": content for name, content in files.items()}
 
 
 def files_in(folder: Path) -> Iterator[Path]:

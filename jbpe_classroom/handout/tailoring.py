@@ -56,7 +56,8 @@ def with_links_held(notebook: Notebook, lessons: list[str]) -> Notebook:
 def with_numbers(cell: Cell, lesson: Lesson) -> Cell:
     """A cell of ours, with the thresholds and the points that `lesson` gives."""
     facts = about(cell)
-    text, threshold = facts.get("template", cell["source"]), ""
+    text = facts.get("template") or cell["source"]
+    threshold = ""
     for exercise in lesson.exercises:
         place = f"{{{{threshold {exercise.name}}}}}"
         if exercise.target and place in text:

@@ -15,8 +15,8 @@ from jbpe._support.paths import MATERIAL
 from jbpe._support.wording import prefixed
 from jbpe.course.config import Config
 from jbpe.course.notebooks import digest, digests, parsed, written
+from jbpe.handout.needs import JAX, OPTIONAL
 from jbpe.handout.refreshing import changes, refreshed, terms
-from jbpe_classroom.handout.needs import JAX
 from jbpe_classroom.handout.reading import Place
 from jbpe_classroom.handout.shipping import DATA, NOTEBOOKS, material
 from jbpe_classroom.handout.tailoring import tailored
@@ -31,11 +31,9 @@ RECORD = "data/.laid_out.json"
 """The digests of each file's cells as it was copied. Students hand in from the other folders."""
 EARLIER = "earlier"
 
-WITHOUT_A_WHEEL = {JAX, "tiktoken"}
-"""On some computers."""
 THIS_COMPUTER = Place(
     "this computer",
-    lambda need: need in WITHOUT_A_WHEEL and not find_spec(need),
+    lambda need: need in OPTIONAL and not find_spec(need),
     "It is not made for every kind, such as a Mac with an Intel processor. Use Google Colab, with "
     "the notebooks from your instructor or from `python3 run.py handout --for colab --out colab`.",
 )

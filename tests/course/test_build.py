@@ -11,12 +11,11 @@ from jbpe.course import catalog
 from jbpe.course.catalog import lesson_names, load_lesson
 from jbpe.course.checker import grade
 from jbpe.course.config import Config
-from jbpe.course.notebooks import about, code, notebook_of
+from jbpe.course.notebooks import about, code, needs_of, notebook_of
 from jbpe.course.source import IN_A_WHEEL, checks_text, shipped
 from jbpe_classroom.build import cells
 from jbpe_classroom.build.files import built
 from jbpe_classroom.build.running import executed, has_same_code
-from jbpe_classroom.handout.needs import needs_of
 from jbpe_classroom.handout.tailoring import with_numbers
 from tests.course.needs import read
 
@@ -240,5 +239,5 @@ def test_a_run_records_what_each_cell_needs():
     notebook = notebook_of(list(map(code, wanted)), kind="lesson")
     notebook["cells"][7]["metadata"]["tags"] = ["needs-download"]
     ran = executed(notebook)["cells"]
-    assert dict(zip(wanted, needs_of(ran), strict=True)) == wanted
+    assert dict(zip(wanted, map(needs_of, ran), strict=True)) == wanted
     assert [output["text"] for output in ran[6]["outputs"]] == ["0\n1\n2\n"]

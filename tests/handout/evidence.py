@@ -4,7 +4,8 @@ import json
 from functools import cache
 from itertools import takewhile
 
-from jbpe_classroom.handout.needs import DOWNLOAD, JAX, needs_of
+from jbpe.course.notebooks import needs_of
+from jbpe.handout.needs import DOWNLOAD, JAX
 
 SIGNS = {JAX: {"jax"}, DOWNLOAD: {"huggingface_hub", "pooch"}}
 
@@ -13,7 +14,7 @@ SIGNS = {JAX: {"jax"}, DOWNLOAD: {"huggingface_hub", "pooch"}}
 def needs_not_yet_met(path):
     """Code that asserts it, by the id of the last cell before the first that has the need."""
     cells = [c for c in json.loads(path.read_bytes())["cells"] if c["cell_type"] == "code"]
-    pairs = list(zip(cells, needs_of(cells), strict=True))
+    pairs = list(zip(cells, map(needs_of, cells), strict=True))
     found = {}
     for need, modules in SIGNS.items():
         advice = f"This cell or one above it needs the tag needs-{need}: see docs/contributing.md"

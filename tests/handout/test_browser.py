@@ -143,8 +143,8 @@ def test_a_student_does_two_lessons_and_hands_them_in(tmp_path, runtime, setting
 
 
 def test_pyodides_own_distribution_has_what_the_site_asks_it_for(runtime):
-    from jbpe_classroom.handout.browser import FROM_PYODIDE, RUNTIME_PACKAGES
+    from jbpe.handout.needs import SITE
     from tests.handout.runtime import FULL_LOCK
 
     listed = json.loads((runtime / FULL_LOCK).read_bytes())["packages"]
-    assert {*FROM_PYODIDE, *RUNTIME_PACKAGES} <= set(listed)
+    assert {*SITE["if-imported"], *SITE["at-the-start"]} <= set(listed)

@@ -148,7 +148,7 @@ def test_only_the_site_goes_without_the_commands_and_none_has_the_build():
 
 def test_colab_is_given_what_the_project_declares_and_the_notebooks_need():
     project = tomllib.loads((MATERIAL / "pyproject.toml").read_text("utf-8"))["project"]
-    lines = project["dependencies"] + project["optional-dependencies"]["course"]
+    lines = project["dependencies"] + project["optional-dependencies"]["notebooks"]
     assert set(in_colab.NEEDED) <= {Requirement(line).name.replace("-", "_") for line in lines}
     assert Contents(lesson_names(), Config()).needs <= {*in_colab.NEEDED, "jax", "download"}
 
@@ -163,7 +163,7 @@ def test_an_added_exercise_keeps_what_it_imports_through_the_package(tmp_path):
         'FIRST = Exercise(name="first", points=1, reference=1, why="", hints=[])\n'
     )
     files = laptop.files(Contents([LESSON], Config.read(tmp_path / "course.toml")))
-    assert b'"jax>=' in files["pyproject.toml"] and b'"tiktoken' not in files["pyproject.toml"]
+    assert b'"jax>=' in files["pyproject.toml"] and b'"tiktoken>=' not in files["pyproject.toml"]
     borrowed = {name.rpartition("/")[2] for name in files if "/l15_" in name}
     assert "quick.py" in borrowed and "exercises.py" not in borrowed
 
@@ -307,7 +307,7 @@ def test_colab_says_what_has_changed(first_cell, settings, tmp_path, monkeypatch
     path, today = f"exercises/{LESSON}.ipynb", Contents([LESSON], Config.read(settings))
     old, new = (colab.files(one, None)[path] for one in (Contents([LESSON], Config()), today))
     installed = lay_out(tmp_path / "installed", today.material(outputs=False))
-    monkeypatch.setattr("jbpe._support.paths.MATERIAL", installed)
+    monkeypatch.setattr(in_colab, "MATERIAL", installed)
     first_cell(new, dict([today.wheel()]))
     assert capsys.readouterr().out.endswith("Ready.\n")
     first_cell(old, {})
