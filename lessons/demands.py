@@ -18,6 +18,11 @@ def demanding(demand: Callable[[Any], Any], run: Run = call) -> Run:
     return lambda answer, *inputs: demand(run(answer, *inputs))
 
 
+def handing_in(helper: Run) -> Run:
+    """A `run` that adds a right `helper` as the last argument, so no check needs the student's."""
+    return lambda answer, *inputs: call(answer, *inputs, helper)
+
+
 def a_list(output: Any) -> Any:
     if isinstance(output, Iterator):
         raise Flaw(

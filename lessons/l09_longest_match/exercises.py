@@ -382,7 +382,6 @@ ID_NOT_SET = {'node["id"] = token_id': "pass"}
 
 INSERT = Exercise(
     points=3,
-    reference=lambda trie, token, token_id: run_insert(insert, trie, token, token_id),
     solution=insert,
     run=run_insert,
     judge=judge_trie,
@@ -545,8 +544,7 @@ TO_BASE94 = Exercise(
         Mistake(
             "zero in base 94",
             "A loop that runs while the number is above 0 writes nothing for 0. Its digit is `!`.",
-            lambda number: to_base94(number) if number else "",
-            lambda number: to_base94(number) if number else "0",
+            edit=('"!"', '""', '"0"'),
         ),
         Mistake(
             "digits reversed",

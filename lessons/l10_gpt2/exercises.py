@@ -25,24 +25,57 @@ gpt2_merges_text = (folder / "merges.txt").read_text(encoding="utf-8")
 gpt2_vocab = json.loads((folder / "vocab.json").read_text(encoding="utf-8"))
 
 # %% checker
-from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, partial
 from itertools import pairwise
 from random import Random
+from types import MappingProxyType
 from typing import Any
 
 from jbpe import data, plain
 from jbpe.course.exercise import Exercise, Inputs, Mistake, call
 from jbpe.course.lessons import rules
-from jbpe.course.lessons.demands import a_list, demanding, tuple_pairs
-from jbpe.course.lessons.l10_gpt2.files import ALL, FEW, Pair, Ranks, tables, texts, tiktoken_ids
+from jbpe.course.lessons.demands import a_list, demanding, handing_in, tuple_pairs
 from jbpe.course.lessons.long import LENGTH, MANY, RUN
+from jbpe.formats.hub import pretrained_folder
 from jbpe.plain import merge
-from jbpe.split import split
-from jbpe.stand_ins import to_stand_ins
+from jbpe.split import PATTERNS, split
+from jbpe.stand_ins import STAND_IN, from_stand_ins, to_stand_ins
+from jbpe.text_files import read_text
+
+Pair = tuple[str, str]
+Ranks = Mapping[Pair, int]
+ALL, FEW = "all of GPT-2", "the first 1,000 merges"
+MERGES_IN = {ALL: 50_000, FEW: 1_000}
+"""An input names its tables, as they are too large to spell out."""
 
 
-prepare = texts
+@cache
+def tables(name: str) -> tuple[Ranks, Mapping[str, int]]:
+    """The ranks and the vocabulary. They are read-only, so that all calls can share them."""
+    folder = pretrained_folder("openai-community/gpt2")
+    merges = read_merges(read_text(folder / "merges.txt"))[: MERGES_IN[name]]
+    ranks = {pair: rank for rank, pair in enumerate(merges)}
+    ids = json.loads(read_text(folder / "vocab.json"))
+    vocab = {token: i for token, i in ids.items() if i < len(STAND_IN) + len(ranks)}
+    return MappingProxyType(ranks), MappingProxyType(vocab)
+
+
+@cache
+def tiktoken_encoding(name: str) -> Any:
+    import tiktoken
+
+    ids = {from_stand_ins(token): i for token, i in tables(name)[1].items()}
+    return tiktoken.Encoding(name, pat_str=PATTERNS["gpt2"], mergeable_ranks=ids, special_tokens={})
+
+
+def tiktoken_ids(text: str, name: str = ALL) -> list[int]:
+    """The ids that tiktoken gives `text`, in which nothing is special."""
+    return tiktoken_encoding(name).encode_ordinary(text)
+
+
+prepare = partial(tables, ALL)
 
 # %% statement [markdown]
 # ## `read_merges`
@@ -209,20 +242,17 @@ def merge_by_rank(tokens, ranks):
 
 
 # %% checker
+def ranks_meant(ranks: Ranks | str) -> Ranks:
+    return tables(ranks)[0] if isinstance(ranks, str) else ranks
+
+
 def run_with_ranks(answer: Callable[..., Any], tokens: list[str], ranks: Ranks | str) -> Any:
-    if isinstance(ranks, str):
-        return call(lambda copy: answer(copy, tables(ranks)[0]), tokens)
-    return call(answer, tokens, ranks)
-
-
-@cache
-def prose_words() -> list[str]:
-    return data.prose_held_out().split()
+    return call(lambda tokens, ranks: answer(tokens, ranks_meant(ranks)), tokens, ranks)
 
 
 def phrase(rng: Random, words: int) -> str:
     """A few words in a row from the course's prose."""
-    prose = prose_words()
+    prose = data.prose_held_out().split()
     start = rng.randrange(len(prose) - words)
     return " ".join(prose[start : start + words])
 
@@ -256,7 +286,6 @@ def merge_in_one_sweep(tokens: list[str], ranks: Ranks) -> list[str]:
 
 MERGE_BY_RANK = Exercise(
     points=3,
-    reference=lambda tokens, ranks: run_with_ranks(merge_by_rank, tokens, ranks),
     solution=merge_by_rank,
     run=run_with_ranks,
     may_call=["jbpe.plain.merge", "jbpe.plain.count_pairs"],
@@ -281,13 +310,7 @@ MERGE_BY_RANK = Exercise(
         "In a `while True` loop: make that list, return the tokens if it is empty, and otherwise "
         "`merge` the pair that `min(known, key=ranks.get)` picks.",
     ],
-    rules=rules.encoding(
-        lambda out, tokens, ranks: (
-            out,
-            [tokens],
-            tables(ranks)[0] if ranks in (ALL, FEW) else ranks,
-        )
-    ),
+    rules=rules.encoding(lambda out, tokens, ranks: (out, [tokens], ranks_meant(ranks))),
     mistakes=[
         Mistake(
             "highest rank first",
@@ -453,11 +476,6 @@ def encode_special(text, special, special_id, encode_ordinary):
 
 
 # %% checker
-def run_with_encoder(answer: Callable[..., Any], *inputs: Any) -> Any:
-    """Hand in a right encoder, so that these exercises do not depend on the student's own."""
-    return call(answer, *inputs, tiktoken_ids)
-
-
 END_OF_TEXT = ("<|endoftext|>", 50256)
 
 
@@ -470,11 +488,8 @@ def texts_with_special_tokens(rng: Random) -> Iterator[Inputs]:
 
 ENCODE_SPECIAL = Exercise(
     points=2,
-    reference=lambda text, special, special_id: encode_special(
-        text, special, special_id, tiktoken_ids
-    ),
     solution=encode_special,
-    run=run_with_encoder,
+    run=handing_in(tiktoken_ids),
     examples=[
         *((text, "<s>", 50257) for text in ("", "a", "<s>", "a<s>b", "a <s> b", "<s><s>", "<s")),
         ("Hello, do you like tea? <|endoftext|> In the sunlit terraces", *END_OF_TEXT),
@@ -582,11 +597,20 @@ def prompts(lines: list[str]) -> list[str]:
     return ["\n".join(lines[start:]) for start in range(len(lines) + 1)]
 
 
+def over_the_budget(out: str, lines: list[str], budget: int) -> Iterator[int]:
+    if (cost := len(tiktoken_ids(out))) > budget:
+        yield cost
+
+
+def longer_prompt(out: str, lines: list[str], budget: int) -> Iterator[Any]:
+    if (prompt := fit_prompt(lines, budget, tiktoken_ids)) != out:
+        yield prompt, len(tiktoken_ids(prompt))
+
+
 FIT_PROMPT = Exercise(
     points=2,
-    reference=lambda lines, budget: fit_prompt(lines, budget, tiktoken_ids),
     solution=fit_prompt,
-    run=run_with_encoder,
+    run=handing_in(tiktoken_ids),
     examples=[
         ([], 5),
         (["Hi"], 0),
@@ -614,15 +638,10 @@ FIT_PROMPT = Exercise(
             "A prompt is the newest lines, whole and in order, joined by newlines. Yours is {}.",
             lambda out, lines, _: [] if out in prompts(lines) else [out],
         ),
-        rules.never(
-            "The prompt has at most `budget` tokens. Yours has {}.",
-            lambda out, _, budget: [n for n in [len(tiktoken_ids(out))] if n > budget],
-        ),
+        rules.never("The prompt has at most `budget` tokens. Yours has {}.", over_the_budget),
         rules.never(
             "As few lines as can be are dropped. {} fits too: joined up, it has {} tokens.",
-            lambda out, *given: [
-                (p, len(tiktoken_ids(p))) for p in [fit_prompt(*given, tiktoken_ids)] if p != out
-            ],
+            longer_prompt,
         ),
     ],
     mistakes=[

@@ -175,11 +175,9 @@ JOINED_TRAINING = {"train(training": 'train("".join(training)'}
 JOINED_HELD_OUT = {"encode(held_out": 'encode("".join(held_out)'}
 
 
-def evaluate_with(pattern: str) -> Callable[..., float]:
-    def chunks(documents: list[str]) -> list[str]:
-        return [chunk for document in documents for chunk in split(document, pattern)]
-
-    return lambda training, held_out, size: plain_evaluate(chunks(training), chunks(held_out), size)
+def chunks_of(documents: list[str]) -> list[str]:
+    """On the texts of this check, GPT-4's pattern gives the same scores."""
+    return [chunk for document in documents for chunk in split(document, "gpt2")]
 
 
 def impossible(score: float, _: list[str], held_out: list[str], size: int) -> Iterator[Any]:
@@ -256,8 +254,7 @@ EVALUATE = Exercise(
             "a pattern used",
             "Train with no pattern here, as `BPETokenizer()` does. The lesson's `trained` uses "
             "GPT-2's unless you pass `None`.",
-            evaluate_with("gpt2"),
-            evaluate_with("gpt4"),
+            edit={"(training,": "(chunks_of(training),", "(held_out,": "(chunks_of(held_out),"},
         ),
         Mistake(
             "characters confused with bytes",
@@ -308,6 +305,12 @@ def curves(rng: Random) -> Iterator[Inputs]:
             yield dict(rng.sample(points, len(points))), slack
 
 
+def above_the_best(out: Any, curve: dict[int, float], slack: float) -> Iterator[Any]:
+    right = choose_size(curve, slack)
+    if out != right and (size := min(out, right)) in curve:
+        yield size, 100 * (curve[size] / min(curve.values()) - 1)
+
+
 NEXT_SIZE = "min([other for other in curve if other > size], default=size)"
 
 CHOOSE_SIZE = Exercise(
@@ -335,11 +338,7 @@ CHOOSE_SIZE = Exercise(
         rules.never(
             "The result is the smallest size whose score is within `slack` of the best. "
             "The score at {} is {}% above the best.",
-            lambda out, curve, slack: [
-                (size, 100 * (curve[size] / min(curve.values()) - 1))
-                for size in {min(out, choose_size(curve, slack))} & set(curve)
-                if out != choose_size(curve, slack)
-            ],
+            above_the_best,
         )
     ],
     mistakes=[

@@ -19,27 +19,25 @@ check, hint = exercises("13_wordpiece_and_unigram")
 
 # %% checker
 import math
-from collections.abc import Callable, Container, Iterator
+from collections.abc import Callable, Container, Iterator, Mapping
 from functools import cache
 from itertools import product
 from random import Random
 from string import ascii_letters
+from types import MappingProxyType
 from typing import Any
 
 from jbpe import data, plain
 from jbpe._support.student.values import same
-from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Rule, Written, call
+from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Rule, Written
 from jbpe.course.lessons import rules
-from jbpe.course.lessons.demands import a_list, demanding
-from jbpe.course.lessons.l13_wordpiece_and_unigram.files import BERT, T5, fetch, tables
+from jbpe.course.lessons.demands import a_list, demanding, handing_in
 from jbpe.course.lessons.long import LENGTH, MANY
-from jbpe.subwords import unigram
+from jbpe.formats.hub import pretrained_folder
+from jbpe.subwords import unigram, wordpiece
 from jbpe.subwords.unigram import SPACE, Costs, cost_of
 from jbpe.subwords.wordpiece import is_punctuation
 from jbpe.viz.lattice_check import AWKWARD
-
-
-prepare = fetch
 
 # %% statement [markdown]
 # ## `wordpiece_cut`
@@ -441,11 +439,6 @@ def reestimate(words, costs, cheapest_cut):
 
 
 # %% checker
-def run_with_viterbi(answer: Callable[..., Any], *inputs: Any) -> Any:
-    """Hand in a right `viterbi`, so that these exercises do not depend on the student's own."""
-    return call(answer, *inputs, unigram.viterbi)
-
-
 def corpora(rng: Random) -> Iterator[Inputs]:
     for size in [1, 2, 3, 4] * 5:
         letters = rng.sample("aenopst", 3)
@@ -456,9 +449,8 @@ def corpora(rng: Random) -> Iterator[Inputs]:
 
 REESTIMATE = Exercise(
     points=2,
-    reference=lambda words, costs: reestimate(words, costs, unigram.viterbi),
     solution=reestimate,
-    run=run_with_viterbi,
+    run=handing_in(unigram.viterbi),
     examples=[
         ({"a": 1}, {"a": 3}),
         ({"a": 3}, {"a": 1, "b": 1}),
@@ -617,9 +609,8 @@ NOT_PUT_BACK = {"others = dict(costs)": "others = others if loss else dict(costs
 
 PRUNE = Exercise(
     points=2,
-    reference=lambda uses, costs, n_drop: prune(uses, costs, n_drop, unigram.viterbi),
     solution=prune,
-    run=run_with_viterbi,
+    run=handing_in(unigram.viterbi),
     judge=judge_pruned,
     broken='''\
 def prune(uses, costs, n_drop, cheapest_cut):
@@ -800,18 +791,33 @@ def bert_ids(text, vocab):
 
 
 # %% checker tags=["needs-download"]
+BERT, T5 = "BERT's vocabulary", "T5's tables"
+"""An input names its tables, as they are too large to spell out."""
+
+
+@cache
+def tables(name: str) -> list[Mapping[str, Any]]:
+    """They are read-only, so that all calls can share them."""
+    if name == BERT:
+        found = [wordpiece.read(pretrained_folder("google-bert/bert-base-uncased"))]
+    else:
+        found = unigram.read(pretrained_folder("google-t5/t5-small"))
+    return [MappingProxyType(table) for table in found]
+
+
+def prepare() -> None:
+    tables(BERT)
+    tables(T5)
+
+
 def run_with_tables(answer: Callable[..., Any], text: str, name: str) -> Any:
     return answer(text, *tables(name))
 
 
-@cache
-def prose_words() -> list[str]:
-    return [word for word in data.prose_held_out().split() if word.isascii()]
-
-
 def phrase(rng: Random, words: int) -> str:
-    start = rng.randrange(len(prose_words()) - words)
-    return " ".join(prose_words()[start : start + words])
+    prose = [word for word in data.prose_held_out().split() if word.isascii()]
+    start = rng.randrange(len(prose) - words)
+    return " ".join(prose[start : start + words])
 
 
 BERT_EXTRAS = [" ", "  ", "...", "'s ", "-", " £5 ", "$", " 🦉 ", "🦉", "—", " 茶 ", "_", " 2048"]
@@ -822,9 +828,14 @@ def bert_texts(rng: Random) -> Iterator[Inputs]:
         yield (phrase(rng, 4) + rng.choice(BERT_EXTRAS) + phrase(rng, 1)).lower(), BERT
 
 
+PIECES_NOT_IDS = Mistake(
+    "pieces, not ids",
+    "One step is left: look each piece up in `vocab`.",
+    edit=("vocab[piece]", "piece"),
+)
+
 BERT_IDS = Exercise(
     points=2,
-    reference=lambda text, name: run_with_tables(bert_ids, text, name),
     solution=bert_ids,
     run=demanding(a_list, run_with_tables),
     may_call=["jbpe.subwords.wordpiece.is_punctuation"],
@@ -881,11 +892,7 @@ BERT_IDS = Exercise(
             "A word of 100 characters is cut as usual, and one of 101 is `[UNK]`.",
             edit=("len(word) > 100", "False", "len(word) >= 100"),
         ),
-        Mistake(
-            "pieces, not ids",
-            "One step is left: look each piece up in `vocab`.",
-            edit=("vocab[piece]", "piece"),
-        ),
+        PIECES_NOT_IDS,
         Mistake(
             "a list for each word",
             "The result is one flat list. Append the ids one by one.",
@@ -945,7 +952,6 @@ def t5_texts(rng: Random) -> Iterator[Inputs]:
 
 T5_IDS = Exercise(
     points=2,
-    reference=lambda text, name: run_with_tables(t5_ids, text, name),
     solution=t5_ids,
     run=demanding(a_list, run_with_tables),
     seconds=10,
@@ -1009,11 +1015,7 @@ T5_IDS = Exercise(
             "`viterbi` can return a character that is in neither dict. Test for that first.",
             edit=("if piece in costs:", "if True:"),
         ),
-        Mistake(
-            "pieces, not ids",
-            "One step is left: look each piece up in `vocab`.",
-            edit=("append(vocab[piece])", "append(piece)"),
-        ),
+        PIECES_NOT_IDS,
     ],
 )
 

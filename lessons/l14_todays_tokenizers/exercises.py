@@ -16,6 +16,7 @@ check, hint = exercises("14_todays_tokenizers")
 
 # %% checker
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from itertools import pairwise
 from operator import length_hint
 from random import Random
@@ -25,10 +26,23 @@ from jbpe._support.student.values import plain
 from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Written, call
 from jbpe.course.lessons import rules
 from jbpe.course.lessons.demands import a_list, demanding
-from jbpe.course.lessons.l14_todays_tokenizers.files import END, START, smollm2, smollm2_ids
 from jbpe.course.lessons.long import LENGTH, MANY, TEXT, mixed
+from jbpe.model import Model
 from jbpe.pipeline import Digits, FindTokens, Normalize, Piece, Split, Step, run
+from jbpe.pretrained import read_pretrained
 from jbpe.subwords.sentencepiece_bpe import BYTES
+
+START, END = "<|im_start|>", "<|im_end|>"
+
+
+@cache
+def smollm2() -> Model:
+    return read_pretrained("HuggingFaceTB/SmolLM2-135M-Instruct")
+
+
+def smollm2_ids(text: str, allowed: tuple[str, ...] = ()) -> list[Any]:
+    """Only the `allowed` tokens are special. It is plain Python, so that no check needs JAX."""
+    return run(smollm2().pipeline(allowed), [text])
 
 
 prepare = smollm2
@@ -391,7 +405,6 @@ def chat_as_one_string(messages: Messages, allowed: tuple[str, ...]) -> list[int
 
 CHAT_IDS = Exercise(
     points=3,
-    reference=lambda messages: chat_ids(messages, smollm2_ids),
     solution=chat_ids,
     run=demanding(a_list, run_with_encoder),
     examples=[
@@ -661,7 +674,6 @@ def streams_of_tokens(rng: Random) -> Iterator[Inputs]:
 
 DECODE_STREAM = Exercise(
     points=2,
-    reference=lambda tokens: list(decode_stream(tokens)),
     solution=decode_stream,
     run=run_decoder,
     examples=[

@@ -44,6 +44,7 @@ from jax import lax
 from jbpe._support.student.values import builtin, plain
 from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Written
 from jbpe.course.lessons import rules
+from jbpe.course.lessons.demands import demanding
 from jbpe.course.lessons.l16_a_model_that_reads_tokens import network
 from jbpe.course.lessons.long import LENGTH
 from jbpe.course.lessons.traced import STILL_A_LOOP, Traced, python_loop
@@ -59,10 +60,6 @@ def rounded(value: Any) -> Any:
     if isinstance(value, list | tuple):
         return [rounded(item) for item in value]
     return round(value, 4) + 0.0 if isinstance(value, float) else value
-
-
-def rounding(run: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda answer, *inputs: rounded(run(answer, *inputs))
 
 
 def is_close(ours: Any, theirs: Any) -> bool:
@@ -84,6 +81,10 @@ def close_to(reference: Callable[..., Any]) -> Callable[..., None]:
             raise Flaw("")
 
     return judge
+
+
+def run_on_array(answer: Callable[..., Any], numbers: list[Any], *others: Any) -> Any:
+    return answer(jnp.array(numbers, jnp.float32), *others)
 
 
 def random_matrix(rng: Random, rows: int, columns: int) -> Matrix:
@@ -138,7 +139,7 @@ def softmax(logits):
     """float32[vocab_size] -> float32[vocab_size]"""
     powers = jnp.exp(logits)
     return powers / jnp.sum(powers)''',
-    run=rounding(lambda answer, logits: answer(jnp.array(logits, jnp.float32))),
+    run=demanding(rounded, run_on_array),
     jit=True,
     examples=[
         ([0, 1, 2],),
@@ -173,7 +174,6 @@ def softmax(logits):
             "Some logits are still too far from 0. Which one number makes the largest exactly 0?",
             lambda logits: shares(jnp.exp(logits - 100)),
             lambda logits: shares(jnp.exp(logits - logits.min())),
-            lambda logits: shares(jnp.exp(logits - logits.mean())),
         ),
         Mistake(
             "divided, not subtracted",
@@ -229,15 +229,11 @@ def logits_and_ids(rng: Random) -> Iterator[Inputs]:
     return ((random_matrix(rng, 5, 3), rng.choices(range(3), k=5)) for _ in range(12))
 
 
-def by_logs(logs: Any, ids: Any) -> Any:
-    return -logs[jnp.arange(len(ids) - 1), ids[1:]].mean() / math.log(2)
-
-
 CROSS_ENTROPY = Exercise(
     points=3,
     reference=plain_cross_entropy,
     judge=close_to(plain_cross_entropy),
-    run=rounding(Traced(np.float32, np.int32, sized=lambda n: ([[0, 0]] * n, [0] * n))),
+    run=demanding(rounded, Traced(np.float32, np.int32)),
     jit=True,
     examples=[
         ([[0, 0, 0, 0], [9, 0, 0, 0]], [0, 3]),
@@ -292,7 +288,7 @@ CROSS_ENTROPY = Exercise(
             "a probability became 0",
             "A tiny probability is rounded to 0, whose cost is infinite. Let JAX take the softmax "
             "and the logarithm in one call.",
-            lambda logits, ids: by_logs(jnp.log(jax.nn.softmax(logits)), ids),
+            lambda logits, ids: network.cross_entropy(jnp.log(jax.nn.softmax(logits)), ids),
         ),
         python_loop("Pick all the entries at once, with two arrays of indexes."),
     ],
@@ -372,21 +368,16 @@ def descend(params, ids, rate):
 # %% checker
 def plain_descend(params: dict[str, Matrix], ids: list[int], rate: float) -> dict[str, Matrix]:
     """The slopes come from a formula here, and not from JAX."""
-    embedding, output = (np.array(params[name], float) for name in ("embedding", "output"))
-    of_embedding, of_output = np.zeros_like(embedding), np.zeros_like(output)
+    matrices = {name: np.array(matrix, float) for name, matrix in params.items()}
+    slopes = {name: np.zeros_like(matrix) for name, matrix in matrices.items()}
+    embedding, output = matrices["embedding"], matrices["output"]
     for token, following in zip(ids, ids[1:], strict=False):
         too_likely = shares(np.exp(output @ embedding[token]))
         too_likely[following] -= 1
         too_likely /= (len(ids) - 1) * math.log(2)
-        of_embedding[token] += too_likely @ output
-        of_output += np.outer(too_likely, embedding[token])
-
-    def moved(matrix: Any, slopes: Any) -> Any:
-        return matrix - rate * slopes
-
-    return rounded(
-        {"embedding": moved(embedding, of_embedding), "output": moved(output, of_output)}
-    )
+        slopes["embedding"][token] += too_likely @ output
+        slopes["output"] += np.outer(too_likely, embedding[token])
+    return rounded({name: matrices[name] - rate * slopes[name] for name in matrices})
 
 
 def run_descend(answer: Callable[..., Any], params: Any, ids: list[int], rate: float) -> Any:
@@ -421,7 +412,7 @@ DESCEND = Exercise(
     points=3,
     reference=plain_descend,
     judge=close_to(plain_descend),
-    run=rounding(run_descend),
+    run=demanding(rounded, run_descend),
     may_call=[f"{network.__name__}.cross_entropy"],
     jit=True,
     examples=[
@@ -450,25 +441,22 @@ DESCEND = Exercise(
         Mistake(
             "a step up",
             "A positive slope means that the loss rises with the parameter. Move against it.",
-            edit=("matrix - rate", "matrix + rate"),
+            edit=("- rate", "+ rate"),
         ),
         Mistake(
             "learning rate left out",
             "Multiply each slope by the learning rate.",
-            edit=("rate * slopes", "slopes"),
+            edit=("rate * ", ""),
         ),
         Mistake(
             "the change, not the result",
             "Return the parameters after the step, and not the slopes or the step itself.",
-            edit=("matrix - rate * slopes", "slopes", "-rate * slopes", "rate * slopes"),
+            edit=("matrices[name] - rate * ", "", "-rate * ", "rate * "),
         ),
         Mistake(
             "one matrix did not move",
             "Every matrix in the dict takes a step.",
-            edit=[
-                ("moved(embedding, of_embedding)", "embedding"),
-                ("moved(output, of_output)", "output"),
-            ],
+            edit=[("too_likely @ output", "0"), ("np.outer(too_likely, embedding[token])", "0")],
         ),
         Mistake(
             "gradient taken twice",
@@ -530,23 +518,9 @@ def gates_and_rows(rng: Random) -> Iterator[Inputs]:
         yield keep, random_matrix(rng, 6, 2)
 
 
-def scanned_with(combine: Callable[..., Any]) -> Callable[..., Any]:
-    return lambda keep, rows: lax.associative_scan(combine, (keep, (1 - keep) * rows))[1]
-
-
-def scanned_unscaled(plus: Callable[..., Any]) -> Callable[..., Any]:
-    def combine(first: Any, then: Any) -> Any:
-        return first[0] * then[0], plus(first, then)
-
-    return lambda keep, rows: lax.associative_scan(combine, (keep, rows))[1]
-
-
-def by_lax_scan(keep: Any, rows: Any) -> Any:
-    def step(memory: Any, item: Any) -> Any:
-        memory = item[0] * memory + (1 - item[0]) * item[1]
-        return memory, memory
-
-    return lax.scan(step, jnp.zeros_like(rows[0]), (keep, rows))[1]
+def scanned(keep: Any, added: Any, plus: Callable[..., Any]) -> Any:
+    """`plus` says what two groups of tokens add together."""
+    return lax.associative_scan(lambda a, b: (a[0] * b[0], plus(a, b)), (keep, added))[1]
 
 
 def outside_the_mix(out: Any, keep: Matrix, rows: Matrix) -> Iterator[Any]:
@@ -560,9 +534,7 @@ REMEMBER = Exercise(
     points=3,
     reference=plain_remember,
     judge=close_to(plain_remember),
-    run=rounding(
-        Traced(np.float32, np.float32, sized=lambda n: ([[0]] * n, [[0]] * n), loop="refused")
-    ),
+    run=demanding(rounded, Traced(np.float32, np.float32, loop="refused")),
     jit=True,
     examples=[
         ([[0], [1], [0.5]], [[8], [0], [4]]),
@@ -608,34 +580,33 @@ REMEMBER = Exercise(
             "The scan gives two arrays: what multiplies the starting memory, and what is added. "
             "Return only the second.",
             lambda keep, rows: jnp.cumprod(keep, axis=0),
-            lambda keep, rows: (jnp.cumprod(keep, axis=0), by_tree(keep, rows)),
+            lambda keep, rows: (jnp.cumprod(keep, axis=0), network.remember(keep, rows)),
         ),
         Mistake(
             "composed in the wrong order",
             "What the first group added is multiplied by the second group, which comes later.",
-            scanned_with(lambda a, b: (a[0] * b[0], b[1] * a[0] + a[1])),
+            lambda keep, rows: scanned(keep, (1 - keep) * rows, lambda a, b: b[1] * a[0] + a[1]),
         ),
         Mistake(
             "old memories never fade",
             "What the first group added must also be multiplied by the second group.",
-            scanned_with(lambda a, b: (a[0] * b[0], a[1] + b[1])),
+            lambda keep, rows: scanned(keep, (1 - keep) * rows, lambda a, b: a[1] + b[1]),
         ),
         Mistake(
             "the share taken inside the scan",
             "The function that composes also gets its own results, so it takes `1 - keep` of some "
             "rows many times, or never. Multiply the rows by `1 - keep` once, before the scan.",
-            scanned_unscaled(lambda a, b: a[1] * b[0] + (1 - b[0]) * b[1]),
-            scanned_unscaled(lambda a, b: (1 - a[0]) * a[1] * b[0] + (1 - b[0]) * b[1]),
+            lambda *both: scanned(*both, lambda a, b: a[1] * b[0] + (1 - b[0]) * b[1]),
+            lambda *both: scanned(*both, lambda a, b: (1 - a[0]) * a[1] * b[0] + (1 - b[0]) * b[1]),
         ),
         Mistake(
             STILL_A_LOOP,
             "Write each token as a pair of arrays, and let `lax.associative_scan` compose them.",
-            by_lax_scan,
+            lambda keep, rows: lax.scan(lambda memory, row: (memory, row), 0, rows)[1],
         ),
         python_loop("Let `lax.associative_scan` visit the tokens."),
     ],
 )
-by_tree = scanned_with(lambda a, b: (a[0] * b[0], a[1] * b[0] + b[1]))
 
 # %% statement [markdown]
 # ## `add_rows`
@@ -684,7 +655,7 @@ ADD_ROWS = Exercise(
     points=2,
     reference=plain_add_rows,
     judge=close_to(plain_add_rows),
-    run=rounding(lambda answer, matrix, merges: answer(jnp.array(matrix, jnp.float32), merges)),
+    run=demanding(rounded, run_on_array),
     jit=True,
     examples=[
         (TWO_ROWS, []),

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from jbpe import plain as package
 from jbpe._support.student.values import plain
 from jbpe.course.catalog import declarations
-from jbpe.course.lessons.l10_gpt2.files import ALL
 from jbpe.course.lessons.traced import PAD
 from tests.course.needs import answers, read
 
@@ -22,8 +21,7 @@ def pieces(*keys):
 
 
 def smollm2_ids(*tokens):
-    from jbpe.course.lessons.l14_todays_tokenizers.files import smollm2
-
+    smollm2 = declarations("14_todays_tokenizers", "exercises").smollm2
     ids = {token: i for i, token in smollm2().vocab.items()}
     return [ids[token] for token in tokens]
 
@@ -39,7 +37,7 @@ IN_WORDS = {
     "`t` leads to a fork, and from there `ea` leads to 1 and `op` to 2": lambda: trie_of(
         {"tea": 1, "top": 2}
     ),
-    "GPT-2's": lambda: ALL,
+    "GPT-2's": lambda: declarations("10_gpt2", "exercises").ALL,
     "all three": lambda: [(1, 2), (1, 3), (4, 2)],
     "`a`, `##b`": lambda: pieces("a", "##b"),
     "`a`, `##b`, `##c`, `abc`": lambda: pieces("a", "##b", "##c", "abc"),

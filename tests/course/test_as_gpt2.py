@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 from jbpe import data
-from jbpe.course.catalog import load_lesson
+from jbpe.course.catalog import declarations, load_lesson
 from jbpe.course.lessons.l07_the_parallel_merge import gpt2
 from jbpe.course.lessons.l07_the_parallel_merge.by_numpy import skip_mask_by_numpy
-from jbpe.course.lessons.l10_gpt2.files import tiktoken_ids
 from jbpe.plain import train
 from tests.course.needs import answers, prepare, read, run_cell, sources
 from tests.course.other_answers import l07_the_parallel_merge, l08_one_jitted_tokenizer
 
+tiktoken_ids = declarations("10_gpt2", "exercises").tiktoken_ids
 MERGER, ENCODER = "07_the_parallel_merge", "08_one_jitted_tokenizer"
 TEXT = "I said:     ------- naïve 🦉 aaaaa!\n\n\n gazed Commission"
 
