@@ -1,18 +1,18 @@
 """Read the text of a notebook's cells. No grade depends on its outputs, tags or metadata."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from jbpe.course.notebooks import digest
+from jbpe.course.notebooks import digest, is_code, parsed
 from jbpe.text_files import decode_text
 from jbpe_classroom.grading.notebook import script
 from jbpe_classroom.grading.notebook.statements import Statement, statements
 
 MOST_CODE = 300_000
 """Characters of code in one notebook. An exercise notebook has a few thousand."""
+TOO_LONG = f"it has more than {MOST_CODE:,} characters of code"
 
 
 @dataclass(frozen=True)
@@ -47,21 +47,14 @@ class Cell:
 def read_cells(data: bytes) -> list[Cell]:
     """The cells of a notebook file. `ValueError` says why there are none to be had.
 
-    This asks less than nbformat does, so that a notebook without its metadata still reads.
-
     >>> read_cells(b'{"cells": [{"cell_type": "code", "source": ["x = ", "1"]}]}')
     [Cell(number=1, is_code=True, source='x = 1')]
     """
-    notebook = _json(data)
-    try:
-        python = _python(notebook)
-        if "worksheets" in notebook:  # nbformat 3
-            notebook = notebook["worksheets"][0]
-        cells = [_cell(number, cell, python) for number, cell in enumerate(notebook["cells"], 1)]
-    except (LookupError, TypeError, AttributeError):
-        raise ValueError("it is JSON, but does not hold a notebook's list of cells") from None
+    notebook = parsed(data)
+    python = _python(notebook)
+    cells = [_cell(number, cell, python) for number, cell in enumerate(notebook["cells"], 1)]
     if sum(len(cell.source) for cell in cells if cell.is_code) > MOST_CODE:
-        raise ValueError(f"it has more than {MOST_CODE:,} characters of code")
+        raise ValueError(TOO_LONG)
     return cells
 
 
@@ -73,7 +66,7 @@ def read_script(data: bytes) -> list[Cell]:
     if not script.is_export(text):
         return []
     if len(text) > MOST_CODE:
-        raise ValueError(f"it has more than {MOST_CODE:,} characters of code")
+        raise ValueError(TOO_LONG)
     return [Cell(number, *piece) for number, piece in enumerate(script.pieces(text), 1)]
 
 
@@ -94,7 +87,6 @@ def _python(notebook: Any) -> tuple[int, ...]:
 
 
 def _cell(number: int, cell: dict[str, Any], python: tuple[int, ...]) -> Cell:
-    source = "".join(cell.get("source") or cell.get("input") or "")
     outputs = str(cell.get("outputs"))
     saved = Saved(
         python,
@@ -103,24 +95,6 @@ def _cell(number: int, cell: dict[str, Any], python: tuple[int, ...]) -> Cell:
         syntax_error=bool(re.search(r"'ename': '(Syntax|Indentation|Tab)Error'", outputs)),
         passed=frozenset(re.findall(r"✓ `(\w+)` is right", outputs)),
     )
-    source = re.sub(r"\r\n?", "\n", source)
-    ids = str(cell.get("id")), str(cell.get("metadata"))  # Colab keeps it in the metadata.
-    is_untouched = any(digest(source) in text for text in ids)
-    return Cell(number, cell.get("cell_type") == "code", source, saved, is_untouched=is_untouched)
-
-
-def _json(data: bytes) -> Any:
-    if data.startswith((b"%PDF", b"PK\x03\x04")):
-        raise ValueError("it is a PDF or a zip with a notebook's name")
-    text = decode_text(data, "it", fallback="cp1252")  # An editor on Windows may have saved it.
-    if not text.strip():
-        raise ValueError("the file is empty")
-    if text.lstrip().startswith("<"):
-        raise ValueError("it is a web page with a notebook's name")
-    try:
-        return json.loads(text, strict=False)
-    except json.JSONDecodeError as error:
-        cause = "it has Git conflict markers" if "\n<<<<<<< " in text else "cut short or damaged"
-        raise ValueError(f"it is not valid JSON at line {error.lineno}: {cause}") from None
-    except RecursionError:
-        raise ValueError("its JSON is nested too deeply") from None
+    ids = str(cell.get("id")), str(cell["metadata"])  # Colab keeps it in the metadata.
+    is_untouched = any(digest(cell["source"]) in text for text in ids)
+    return Cell(number, is_code(cell), cell["source"], saved, is_untouched=is_untouched)

@@ -8,7 +8,7 @@ from functools import cache
 from importlib.metadata import packages_distributions
 from pathlib import PurePosixPath
 
-from jbpe_classroom.grading.notebook.cells import MOST_CODE, Cell, read_cells
+from jbpe_classroom.grading.notebook.cells import MOST_CODE, TOO_LONG, Cell, read_cells
 
 MOST_FILES = 200
 MOST_BYTES = 10 * 2**20
@@ -99,7 +99,7 @@ def sorted_out(
     for path, content in beside(cells, sizes, files.__getitem__).items():
         why = objection(path, instructors)
         if not why and sum(map(len, code_in(path, content))) > MOST_CODE:
-            why = f"it has more than {MOST_CODE:,} characters of code"
+            why = TOO_LONG
         if not why:
             placed[path] = content
         elif is_named(path, code):
