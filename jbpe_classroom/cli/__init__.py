@@ -22,12 +22,3 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return root.run_program()
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-
-
-def __getattr__(name: str) -> object:
-    """Typer's `app`, on first use."""
-    if name != "app":
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from jbpe_classroom.cli.root import app
-
-    return app

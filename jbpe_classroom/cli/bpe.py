@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from jbpe._support.wording import prefixed
-from jbpe.text_files import decode_stream
 from jbpe_classroom.cli import streams
 from jbpe_classroom.cli.streams import STANDARD, Corpus, Encoding, IdsInput, Output, TextInput
 
@@ -69,14 +68,11 @@ def train(
 
     def documents() -> Generator[str, None, None]:
         """No pair crosses a safe place, so each block of a file can pass for a document."""
-        with streams.reading("Reading", corpus) as on_read:
+        check = check_unsplit if pattern is None else None
+        with streams.reading("Reading", corpus) as bar:
             for name in corpus:
-                text = decode_stream(
-                    streams.read_blocks(name, on_read), streams.shown(name), encoding
-                )
-                yield from cuts.blocks(
-                    text, BLOCK_CHARACTERS, check_unsplit if pattern is None else None
-                )
+                text = streams.read_text(name, encoding, bar)
+                yield from cuts.blocks(text, BLOCK_CHARACTERS, check)
 
     tokenizer = BPETokenizer(pattern=pattern, special_tokens=blank.special_tokens)
     with closing(documents()) as blocks:
@@ -106,12 +102,8 @@ def encode(
     streams.check_output(output, [source, model, f"{model}.npz"])
     loaded = load_model(model)
     allowed = frozenset(loaded.special_tokens if allow_special else ())
-    with (
-        streams.reading("Encoding", [source], output) as on_read,
-        streams.open_output(output) as file,
-    ):
-        data = streams.read_blocks(source, on_read)
-        text = decode_stream(data, streams.shown(source), encoding, exact=True)
+    with streams.reading("Encoding", [source], output) as bar, streams.open_output(output) as file:
+        text = streams.read_text(source, encoding, bar, exact=True)
         is_small = source == STANDARD or Path(source).stat().st_size <= SMALL_FILE
         blocks = Encoder(loaded, short_lived=is_small).stream(text, allowed, BLOCK_CHARACTERS)
         if output.lower().endswith(".npy"):
@@ -131,8 +123,8 @@ def decode(source: IdsInput, model: ModelName, output: Output = STANDARD) -> Non
 
     streams.check_output(output, [source, model, f"{model}.npz"])
     decoder = Decoder(load_model(model))
-    with streams.reading("Decoding", [source], output) as on_read, prefixed(streams.shown(source)):
-        blocks = read_ids(streams.read_blocks(source, on_read))
+    with streams.reading("Decoding", [source], output) as bar, prefixed(streams.shown(source)):
+        blocks = read_ids(streams.read_blocks(source, bar))
         streams.write_output(output, map(decoder.decode, blocks))
 
 

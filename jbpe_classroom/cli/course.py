@@ -2,6 +2,8 @@
 
 import os
 import shlex
+import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -109,16 +111,34 @@ def handout(
     It has no solution notebooks, no rubric of yours or of a question that has points, and no file
     of a private exercise.
     """
-    from jbpe_classroom.handout.building import build
+    from jbpe.course.catalog import find_lesson, lesson_names
+    from jbpe.course.config import Config
+    from jbpe_classroom.handout import browser, colab, folder, laptop
+    from jbpe_classroom.handout.contents import Contents
+    from jbpe_classroom.handout.navigation import in_numbers
 
-    for flag, value, its_place in (
-        ("--source", source, "colab"),
-        ("--runtime", runtime, "browser"),
-    ):
-        if value and place != its_place:
-            raise ValueError(f"{flag} goes with --for {its_place}")
-    for line in build(place, lessons or [], out, config_file, source, runtime):
-        typer.echo(line)
+    if source and place != "colab":
+        raise ValueError("--source goes with --for colab")
+    if runtime and place != "browser":
+        raise ValueError("--runtime goes with --for browser")
+    config = Config.read(config_file) if config_file else Config.handed_out()
+    contents = Contents(sorted(set(map(find_lesson, lessons or lesson_names()))), config)
+    folder.require_room(out)
+    advice: Iterable[str]
+    if place == "browser":
+        files, advice = browser.files(contents, runtime), browser.advice(contents, out, runtime)
+    elif place == "colab":
+        files, advice = colab.files(contents, source), [colab.advice(out, source)]
+    else:
+        files, advice = laptop.files(contents), [f"Give students {out}. They run run.py in it."]
+    others = folder.write(out, files)
+
+    typer.echo(f"Wrote {in_numbers(contents.lessons)} to {out}.\nSettings: {config}")
+    for warning in [*config.unfollowed(Path()), *contents.without_a_question()]:
+        warnings.warn(warning, stacklevel=1)
+    if others:
+        warnings.warn(f"{out} also holds {', '.join(others)}, which is not ours", stacklevel=1)
+    typer.echo("\n".join(advice))
 
 
 def those_that_run_here(notebooks: list[Path]) -> list[Path]:

@@ -3,7 +3,7 @@
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Annotated, BinaryIO
@@ -41,27 +41,24 @@ Encoding = Annotated[
 ]
 
 
-def read_input(name: str, encoding: str | None, *, exact: bool = False) -> str:
-    """The text of a file, or of standard input."""
-    return "".join(decode_stream(read_blocks(name), shown(name), encoding, exact=exact))
+def read_text(
+    name: str, encoding: str | None, bar: tqdm | None = None, exact: bool = False
+) -> Iterator[str]:
+    return decode_stream(read_blocks(name, bar), shown(name), encoding, exact=exact)
 
 
-def read_blocks(name: str, on_read: Callable[[int], object] = int) -> Iterator[bytes]:
-    """The bytes of a file, or of standard input. `on_read` is told the size of each block."""
+def read_blocks(name: str, bar: tqdm | None) -> Iterator[bytes]:
+    """The bytes of a file, or of standard input. They are counted on `bar`."""
     with nullcontext(sys.stdin.buffer) if name == STANDARD else open(name, "rb") as file:
         while block := file.read(BLOCK_BYTES):
-            on_read(len(block))
+            if bar is not None:
+                bar.update(len(block))
             yield block
 
 
 def shown(name: str) -> str:
     """An input's name in messages."""
     return "standard input" if name == STANDARD else name
-
-
-def read_ids(name: str) -> str:
-    """The text of a file of ids. They are ASCII, so Latin-1 lets a stray byte be named as no id."""
-    return read_input(name, "latin-1")
 
 
 def check_output(name: str, inputs: Iterable[str]) -> None:
@@ -97,38 +94,24 @@ def open_output(name: str) -> Iterator[BinaryIO]:
             yield file
 
 
-def pieces(text: str, size: int = 1_000_000) -> list[str]:
-    """`text` in pieces of at least `size` characters, cut only after whitespace.
+def pieces(parts: Iterable[str], size: int = 1_000_000) -> list[str]:
+    """A text, cut afresh into pieces of at least `size` characters, and only after whitespace.
 
-    >>> pieces("to be or not", 4)
+    >>> pieces(["to b", "e or not"], 4)
     ['to be ', 'or not']
     """
-    return re.findall(rf"(?s).{{1,{size}}}\S*\s?", text)
+    return re.findall(rf"(?s).{{1,{size}}}\S*\s?", "".join(parts))
 
 
-@contextmanager
-def progress(doing: str, total: int | None = None) -> Iterator[Callable[[int], object]]:
-    """Show progress on a terminal. Call what this gives with the amount done so far."""
+def progress(doing: str, total: int | None = None) -> tqdm:
+    """A bar that shows only on a terminal."""
     layout = None if total else "{desc}..."
-    with tqdm(
-        desc=doing, total=total, bar_format=layout, unit="", leave=False, disable=None
-    ) as bar:
-        yield lambda done: bar.update(done - bar.n)
+    return tqdm(desc=doing, total=total, bar_format=layout, unit="", leave=False, disable=None)
 
 
-@contextmanager
-def reading(
-    doing: str, names: Iterable[str], output: str = ""
-) -> Iterator[Callable[[int], object]]:
-    """Show progress through the files, for `read_blocks`. A missing file is an error at once."""
+def reading(doing: str, names: Iterable[str], output: str = "") -> tqdm:
+    """A bar for `read_blocks`. A missing file is an error at once."""
     sizes = [0 if name == STANDARD else os.stat(name).st_size for name in names]
-    in_the_way = output == STANDARD and sys.stdout.isatty()
-    with tqdm(
-        desc=doing,
-        total=sum(sizes) if all(sizes) else None,
-        unit="B",
-        unit_scale=True,
-        leave=False,
-        disable=in_the_way or None,
-    ) as bar:
-        yield bar.update
+    total = sum(sizes) if all(sizes) else None
+    hidden = True if output == STANDARD and sys.stdout.isatty() else None  # None leaves it to tqdm.
+    return tqdm(desc=doing, total=total, unit="B", unit_scale=True, leave=False, disable=hidden)

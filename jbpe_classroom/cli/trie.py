@@ -38,11 +38,11 @@ def vocab(
     if out == STANDARD:
         raise ValueError("--out needs the name of a file, not '-'")
     streams.check_output(out, corpus)
-    texts = [
-        piece for name in corpus for piece in streams.pieces(streams.read_input(name, encoding))
-    ]
-    with streams.progress("Merging", size - len(FIRST_TOKENS)) as show:
-        tokenizer = TrieTokenizer.train(texts, size, show)
+    texts = []
+    for name in corpus:
+        texts += streams.pieces(streams.read_text(name, encoding))
+    with streams.progress("Merging", size - len(FIRST_TOKENS)) as bar:
+        tokenizer = TrieTokenizer.train(texts, size, lambda done: bar.update(done - bar.n))
     tokenizer.save(out)
     why = "" if tokenizer.vocab_size == size else " (no pair occurs twice any more)"
     typer.echo(f"wrote {tokenizer.vocab_size:,} tokens to {out}{why}")
@@ -58,12 +58,12 @@ def encode(
     """
     streams.check_output(output, [source, vocabulary])
     tokenizer = TrieTokenizer.load(vocabulary)
-    pieces = streams.pieces(streams.read_input(source, encoding))
+    pieces = streams.pieces(streams.read_text(source, encoding))
     written = []
-    with streams.progress("Encoding", len(pieces)) as show:
+    with streams.progress("Encoding", len(pieces)) as bar:
         for piece in pieces:
             written.append(tokenizer.encode_base94(piece).encode())
-            show(len(written))
+            bar.update()
     streams.write_output(output, [b" ".join(filter(None, written)), b"\n"])
 
 
@@ -75,7 +75,8 @@ def decode(source: IdsInput, vocabulary: Vocabulary, output: Output = STANDARD) 
     """
     streams.check_output(output, [source, vocabulary])
     tokenizer = TrieTokenizer.load(vocabulary)
-    written = streams.read_ids(source)
+    # Ids are ASCII, so Latin-1 lets a stray byte be named as no id.
+    written = "".join(streams.read_text(source, "latin-1"))
     with prefixed(streams.shown(source)), streams.progress("Decoding"):
         words = tokenizer.decode_base94(written)
     streams.write_output(output, [words.encode(), b"\n"])

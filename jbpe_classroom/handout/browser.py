@@ -18,8 +18,8 @@ from jbpe.course.notebooks import digests, markdown, needs_of, with_note, writte
 from jbpe.handout.needs import SITE, in_words
 from jbpe.handout.refreshing import ORIGINAL
 from jbpe_classroom.handout import colab
-from jbpe_classroom.handout.contents import START_PAGE, Contents, rendered
-from jbpe_classroom.handout.navigation import elsewhere, in_numbers
+from jbpe_classroom.handout.contents import Contents
+from jbpe_classroom.handout.navigation import START_PAGE, elsewhere, in_numbers, rendered
 from jbpe_classroom.handout.reading import Place
 from jbpe_classroom.handout.shipping import DATA, files_in, material
 from jbpe_classroom.handout.wheels import Files, wheel, wheel_of_installed, zipped

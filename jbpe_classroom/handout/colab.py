@@ -8,8 +8,14 @@ from urllib.parse import urlsplit
 from jbpe.course.notebooks import cleared, code, markdown, with_cells, with_note, written
 from jbpe.handout.needs import JAX
 from jbpe.handout.refreshing import terms
-from jbpe_classroom.handout.contents import START_PAGE, Contents, rendered
-from jbpe_classroom.handout.navigation import IN_JUPYTERLAB, elsewhere, in_numbers
+from jbpe_classroom.handout.contents import Contents
+from jbpe_classroom.handout.navigation import (
+    IN_JUPYTERLAB,
+    START_PAGE,
+    elsewhere,
+    in_numbers,
+    rendered,
+)
 from jbpe_classroom.handout.wheels import Files, zipped
 
 GPU = (
@@ -26,9 +32,9 @@ def files(contents: Contents, source: str | None) -> Files:
         )
     name, wheel = contents.wheel()
     facts = {"wheel": name, "source": source and json.dumps(source, ensure_ascii=False)}
-    advice = rendered("colab.md", **facts)
-    start = elsewhere(contents.notebooks[START_PAGE], advice, IN_JUPYTERLAB)
-    readme = f"# Byte-pair encoding on Colab: {in_numbers(contents.lessons)}\n\n{advice}\n"
+    how_to_work = rendered("colab.md", **facts)
+    start = elsewhere(contents.notebooks[START_PAGE], how_to_work, IN_JUPYTERLAB)
+    readme = f"# Byte-pair encoding on Colab: {in_numbers(contents.lessons)}\n\n{how_to_work}\n"
     made = {name: wheel, "README.md": readme.encode(), START_PAGE: written(start)}
     with_jax = contents.needing(JAX)
     for path, notebook in contents.notebooks.items():
@@ -43,3 +49,9 @@ def files(contents: Contents, source: str | None) -> Files:
             notebook = with_note(notebook, markdown(GPU))
         made[path] = written(with_cells(notebook, [first, *cleared(notebook)["cells"]]))
     return made
+
+
+def advice(out: Path, source: str | None) -> str:
+    if source:
+        return f"Give students the notebooks in {out}. Each installs the course from {source}."
+    return f"Give students all of {out}. Each notebook asks them to upload the wheel in it."

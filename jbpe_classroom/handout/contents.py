@@ -1,11 +1,10 @@
 """What one hand-out holds, wherever it is to run. Nothing is copied that is not named here."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from importlib import metadata
 from pathlib import Path
-
-from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from jbpe._support.paths import MATERIAL
 from jbpe.course.catalog import lesson_names
@@ -13,16 +12,11 @@ from jbpe.course.config import Config
 from jbpe.course.notebooks import Notebook, cleared, needs_of, parsed, written
 from jbpe.course.source import IN_A_WHEEL, SOURCES
 from jbpe.handout.stamps import stamp_in, stamped
-from jbpe_classroom.handout.navigation import START_PAGE, in_numbers, start_page
+from jbpe_classroom.handout.navigation import START_PAGE, start_page
 from jbpe_classroom.handout.settings import for_students, needs_of_added
 from jbpe_classroom.handout.shipping import DATA, in_the_package, material, package_files
 from jbpe_classroom.handout.tailoring import BUILT, tailored, with_links_held
 from jbpe_classroom.handout.wheels import Files, wheel
-
-TEMPLATES = Environment(
-    loader=PackageLoader("jbpe_classroom.handout"), undefined=StrictUndefined, trim_blocks=True
-)
-TEMPLATES.filters["in_numbers"] = in_numbers
 
 
 @dataclass(frozen=True)
@@ -64,6 +58,13 @@ class Contents:
         paths = (p for p, n in self.notebooks.items() if need in needs_of(*n["cells"]))
         return sorted({Path(path).stem for path in paths})
 
+    def without_a_question(self) -> Iterator[str]:
+        for lesson in self.lessons:
+            for name in self.config.added(lesson):
+                if "question" not in self.config.changes[lesson][name]:
+                    table = f"[{lesson}.{name}]"
+                    yield f'{table} has no question = "...", so the notebook gives examples'
+
     def material(self, outputs: bool) -> Files:
         """What the package finds under `MATERIAL`."""
         return {
@@ -96,7 +97,3 @@ class Contents:
         if not commands:
             files = {name: file for name, file in files.items() if name.startswith("jbpe/")}
         return wheel("jbpe-course", metadata.version("jbpe-course"), files)
-
-
-def rendered(template: str, **facts: object) -> str:
-    return TEMPLATES.get_template(template).render(facts)

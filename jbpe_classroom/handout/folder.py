@@ -7,6 +7,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from jbpe._support.atomic import write_file
+from jbpe._support.paths import MATERIAL
 from jbpe_classroom.handout.wheels import Files
 
 RECORD = ".handout.json"
@@ -15,6 +16,9 @@ RECORD = ".handout.json"
 
 def require_room(out: Path) -> dict[str, list[str]]:
     """Raise unless `out` is new, empty or a hand-out as it was built. Returns its record."""
+    for name in ("jbpe", "lessons", "jbpe_classroom", "data", "notebooks", "exercises"):
+        if out.resolve().is_relative_to(MATERIAL / name):
+            raise ValueError(f"{out} is among the course's own files: name a folder outside them")
     if out.exists() and not out.is_dir():
         raise ValueError(f"{out} is a file, and a hand-out needs a folder")
     try:
@@ -37,6 +41,10 @@ def require_room(out: Path) -> dict[str, list[str]]:
 def write(out: Path, files: Files) -> list[str]:
     """Returns the names in `out` that are no part of the hand-out, hidden ones aside."""
     old = require_room(out)
+    # Students' notebooks and open pages still ask for a wheel by the name that it had.
+    wheels = {_project(name): file for name, file in files.items() if name.endswith(".whl")}
+    earlier = [name for name in old if name.endswith(".whl") and _project(name) in wheels]
+    files = files | {name: wheels[_project(name)] for name in earlier}
     new = {name: [_digest(content)] for name, content in files.items()}
     for name in files.keys() - old.keys():
         if (out / name).exists() and (out / name).read_bytes() != files[name]:
@@ -57,6 +65,10 @@ def write(out: Path, files: Files) -> list[str]:
         write_file(out / name, content)
     write_file(out / RECORD, json.dumps(new, indent=0).encode())
     return sorted({path.name for path in out.glob("[!.]*")} - {n.split("/")[0] for n in files})
+
+
+def _project(wheel: str) -> str:
+    return Path(wheel).name.partition("-")[0]
 
 
 def _digest(content: bytes) -> str:

@@ -6,7 +6,8 @@ import tomli_w
 from packaging.requirements import Requirement
 
 from jbpe.handout.needs import JAX, OPTIONAL, PYPROJECT
-from jbpe_classroom.handout.contents import Contents, rendered
+from jbpe_classroom.handout.contents import Contents
+from jbpe_classroom.handout.navigation import rendered
 from jbpe_classroom.handout.shipping import material
 from jbpe_classroom.handout.wheels import Files
 

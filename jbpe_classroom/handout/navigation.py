@@ -1,8 +1,8 @@
-"""The start page, for the lessons that a hand-out holds and the place where it is used."""
+"""What tells a student where to go: the start page, and the notes for each place."""
 
 import csv
 
-from jinja2 import StrictUndefined, Template
+from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from jbpe._support.paths import LESSONS
 from jbpe._support.wording import listed
@@ -20,13 +20,8 @@ def start_page(lessons: list[str]) -> Notebook:
     numbers = {int(name[:2]) for name in lessons}
     with open(LESSONS / "glossary.csv", encoding="utf-8", newline="") as file:
         terms = list(csv.DictReader(file))
-    template = Template(
-        (LESSONS / "start_here.md").read_text(encoding="utf-8"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-    )
-    text = template.render(
-        lessons=[_on_the_map(name) for name in lessons],
+    text = TEMPLATES.from_string((LESSONS / "start_here.md").read_text(encoding="utf-8")).render(
+        lessons={name: declarations(name, "lesson") for name in lessons},
         glossary=[row for row in terms if numbers & set(map(int, row["lessons"].split(",")))],
         holds=lambda *wanted: numbers.issuperset(wanted),
     )
@@ -38,18 +33,6 @@ def start_page(lessons: list[str]) -> Notebook:
             cell["metadata"]["tags"] = first_line.split()
         cells.append(cell)
     return notebook_of(cells, kind="start")
-
-
-def _on_the_map(name: str) -> dict[str, object]:
-    lesson = declarations(name, "lesson")
-    return {
-        "name": name,
-        "number": int(name[:2]),
-        "title": lesson.TITLE,
-        "part": lesson.PART,
-        "question": lesson.QUESTION,
-        "hours": lesson.HOURS,
-    }
 
 
 def elsewhere(page: Notebook, advice: str, *untrue: str) -> Notebook:
@@ -74,3 +57,13 @@ def in_numbers(lessons: list[str]) -> str:
         parts += [f"{run[0]} to {run[-1]}"] if len(run) > 2 else map(str, run)
     noun = "lessons" if len(lessons) > 1 else "lesson"
     return f"{noun} {listed(parts)}"
+
+
+def rendered(template: str, **facts: object) -> str:
+    return TEMPLATES.get_template(template).render(facts)
+
+
+TEMPLATES = Environment(
+    loader=PackageLoader("jbpe_classroom.handout"), undefined=StrictUndefined, trim_blocks=True
+)
+TEMPLATES.filters["in_numbers"] = in_numbers

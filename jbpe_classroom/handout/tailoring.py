@@ -79,8 +79,10 @@ def blank(task: Exercise | Written) -> str:
     """What stands in place of a whole answer. It does not raise, so that Run All goes on."""
     if isinstance(task, Written):
         return f'{task.name} = r"""\n\n"""'  # Raw, since an answer may well mention "\n".
-    if task.broken or task.is_value:
-        return task.broken or f"{task.name} = ...  # YOUR ANSWER HERE"
+    if task.broken:
+        return task.broken
+    if task.is_value:
+        return f"{task.name} = ...  # YOUR ANSWER HERE"
     head = f"def {task.name}({_arguments(task)}):"
     return f"{head}\n    # YOUR CODE HERE\n    raise NotImplementedError"
 

@@ -63,9 +63,7 @@ def lay_out(folder: Path) -> tuple[list[Path], list[Path]]:
     course = _course()
     kept = [name for name in course if (folder / name).exists() or (folder / name).is_symlink()]
     added = [name for name in course if name not in kept]
-    for name in added:
-        write_file(folder / name, course[name])
-    _note_as_current(folder, added, course)
+    _put(folder, [Update(name, course[name]) for name in added], course)
     return [folder / name for name in added], [folder / name for name in kept]
 
 
@@ -104,12 +102,7 @@ def apply(folder: Path, found: list[Update]) -> Path:
     for change in found:
         (earlier / change.name).parent.mkdir(parents=True, exist_ok=True)
         shutil.copy2(folder / change.name, earlier / change.name)
-    for change in found:
-        if change.content is None:
-            (folder / change.name).unlink()
-        else:
-            write_file(folder / change.name, change.content)
-    _note_as_current(folder, [change.name for change in found], _course())
+    _put(folder, found, _course())
     return earlier
 
 
@@ -157,8 +150,15 @@ def _record(folder: Path) -> dict[str, list[str]]:
     return {}
 
 
-def _note_as_current(folder: Path, names: list[str], course: dict[str, bytes]) -> None:
-    if names:
-        record = {name: cells for name, cells in _record(folder).items() if name not in names}
-        record |= {name: _digests(name, course[name]) for name in names if name in course}
+def _put(folder: Path, found: list[Update], course: dict[str, bytes]) -> None:
+    """Write the files, and record them as today's."""
+    record = _record(folder)
+    for change in found:
+        if change.content is None:
+            (folder / change.name).unlink()
+            record.pop(change.name, None)
+        else:
+            write_file(folder / change.name, change.content)
+            record[change.name] = _digests(change.name, course[change.name])
+    if found:
         write_file(folder / RECORD, json.dumps(record).encode())

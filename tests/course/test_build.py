@@ -14,7 +14,7 @@ from jbpe.course.config import Config
 from jbpe.course.notebooks import about, code, needs_of, notebook_of
 from jbpe.course.source import IN_A_WHEEL, checks_text, shipped
 from jbpe_classroom.build import cells
-from jbpe_classroom.build.files import built
+from jbpe_classroom.build.__main__ import built
 from jbpe_classroom.build.running import executed, has_same_code
 from jbpe_classroom.handout.tailoring import with_numbers
 from tests.course.needs import read

@@ -9,7 +9,7 @@ from pkgutil import resolve_name
 import pytest
 import typer
 
-from jbpe_classroom.cli import app
+from jbpe_classroom.cli.root import app
 from tests.released import RELEASES, SECOND
 from tests.test_docs import EXAMPLE, run_examples
 

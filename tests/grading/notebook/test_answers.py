@@ -15,7 +15,7 @@ from jbpe_classroom.grading.notebook.answers import is_answered, own_code, writt
 from jbpe_classroom.grading.notebook.cells import read_cells, read_script
 from jbpe_classroom.grading.notebook.recognise import by_lesson
 from jbpe_classroom.handout.browser import BROWSER
-from jbpe_classroom.handout.contents import rendered
+from jbpe_classroom.handout.navigation import rendered
 from jbpe_classroom.handout.tailoring import tailored, with_links_held
 from tests.grading.handins import (
     LESSON,
