@@ -39,8 +39,11 @@ def passages(
 ) -> list[Passage]:
     """`names` are the lesson's answers. Of the cells that set a task, only `asked`'s is read,
     since the others may be an instructor's or an older release's."""
-    groups = groupby(_lines(cells, lesson, names, asked), key=lambda one: one[:2])
-    return [Passage(*place, "\n".join(line for *_, line in group)) for place, group in groups]
+    lines = _lines(cells, lesson, names, asked)
+    return [
+        Passage(cell, under, "\n".join(line for *_, line in group))
+        for (cell, under), group in groupby(lines, key=lambda one: one[:2])
+    ]
 
 
 def is_ours(line: str, text: str, roughly: bool = False) -> bool:
