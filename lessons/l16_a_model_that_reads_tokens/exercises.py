@@ -41,7 +41,7 @@ import jax.numpy as jnp
 import numpy as np
 from jax import lax
 
-from jbpe._support.student.values import builtin, plain
+from jbpe._support.student.values import builtin, plain, same
 from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Written
 from jbpe.course.lessons import rules
 from jbpe.course.lessons.demands import demanding
@@ -63,16 +63,8 @@ def rounded(value: Any) -> Any:
 
 
 def is_close(ours: Any, theirs: Any) -> bool:
-    if isinstance(ours, dict):
-        is_alike = isinstance(theirs, dict) and ours.keys() == theirs.keys()
-        return is_alike and all(is_close(ours[key], theirs[key]) for key in ours)
-    if isinstance(ours, tuple):
-        is_alike = isinstance(theirs, tuple) and len(ours) == len(theirs)
-        return is_alike and all(map(is_close, ours, theirs))
-    # A GPU multiplies matrices with fewer digits than a CPU.
-    return isinstance(theirs, int | float) and math.isclose(
-        ours, theirs, rel_tol=2e-3, abs_tol=3e-3
-    )
+    """A GPU multiplies matrices with fewer digits than a CPU."""
+    return same(ours, theirs, rel_tol=2e-3, abs_tol=3e-3)
 
 
 def close_to(reference: Callable[..., Any]) -> Callable[..., None]:

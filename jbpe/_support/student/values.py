@@ -8,6 +8,7 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 
@@ -87,7 +88,7 @@ def from_data(data: Any) -> Any:
     return data
 
 
-def same(a: Any, b: Any) -> bool:
+def same(a: Any, b: Any, *, rel_tol: float = 1e-6, abs_tol: float = 1e-9) -> bool:
     """Whether two plain values are equal, allowing for rounding in fractions.
 
     >>> same((0.1 + 0.2,), (0.3,)), same(10**9, 10**9 + 1)
@@ -95,12 +96,13 @@ def same(a: Any, b: Any) -> bool:
     """
     if a == b:
         return True
+    alike = partial(same, rel_tol=rel_tol, abs_tol=abs_tol)
     if isinstance(a, tuple) and isinstance(b, tuple):
-        return len(a) == len(b) and all(map(same, a, b))
+        return len(a) == len(b) and all(map(alike, a, b))
     if isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and all(same(a[key], b[key]) for key in a)
+        return a.keys() == b.keys() and all(alike(a[key], b[key]) for key in a)
     if {type(a), type(b)} in ({float}, {float, int}) and max(abs(a), abs(b)) < 2**53:
-        return math.isclose(a, b, rel_tol=1e-6, abs_tol=1e-9)
+        return math.isclose(a, b, rel_tol=rel_tol, abs_tol=abs_tol)
     return False
 
 
