@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,7 @@ from jbpe.course.exercise import Exercise, Inputs, Written
 from jbpe.course.feedback import GREY, Note, feedback, hints, not_run, on_written
 from jbpe.course.gpu import share_the_gpu
 from jbpe.course.locate import look_at
-from jbpe.course.locate.process import Seconds, job_for, searching
+from jbpe.course.locate.process import Seconds, job_for, lesson_in, searching
 from jbpe.course.notebooks import SETUP
 from jbpe.course.program import Program, functions_in, program_of
 from jbpe.course.verdict import Verdict, failure, judged, verdict, with_mistake
@@ -142,7 +142,8 @@ class Desk:
         if result.status == "timeout":
             spent = 0
         seconds = Seconds(SECONDS.plain - min(spent, 1), SECONDS.with_jax - min(spent, 4))
-        job = job_for(result, self.config.path, self.lesson, seconds, shrinks=True)
+        lesson = partial(lesson_in, self.config.path, self.lesson.name)
+        job = job_for(result, lesson, seconds, shrinks=True)
         with searching([job] if job else []) as wait:
             if job and show:
                 early = feedback(replace(result, mistake=None))

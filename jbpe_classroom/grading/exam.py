@@ -28,7 +28,7 @@ from jbpe_classroom.grading.kernel.nbval_run import (
 )
 from jbpe_classroom.grading.kernel.sandbox import Sandbox
 from jbpe_classroom.grading.kernel.stand_ins import right_answer
-from jbpe_classroom.grading.locating import ADDED, SECONDS, program_in, search
+from jbpe_classroom.grading.locating import SECONDS, program_in, search
 from jbpe_classroom.grading.marks import Mark, borrowed, followed_through, judge, mark
 from jbpe_classroom.grading.notebook.cells import Cell
 from jbpe_classroom.grading.notebook.code import Code
@@ -302,8 +302,9 @@ class Exam:
         try:
             with JUDGING:
                 public = [v for e, v in wrong.items() if e.name not in self.private]
-                jobs = [job_for(v, ADDED, self.lesson, SECONDS, shrinks=False) for v in public]
-            found = search(list(filter(None, jobs)), self.briefing, self.sandbox, self.cancel)
+                told = Briefing(self.lesson.name, self.briefing.public)
+                jobs = [job_for(v, told.lesson, SECONDS, shrinks=False) for v in public]
+            found = search(list(filter(None, jobs)), self.sandbox, self.cancel)
             with JUDGING:
                 wrong = {
                     e: replace(v, look=look_at(v, found.get(e.name))) for e, v in wrong.items()

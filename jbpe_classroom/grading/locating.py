@@ -7,15 +7,12 @@ process needs the reference.
 """
 
 import ast
-import json
 import threading
 from collections.abc import Collection, Sequence
 from functools import partial
-from pathlib import Path
 
 from jbpe.course.locate.process import Job, Seconds, searching
 from jbpe.course.program import Function, Look, Program, sorted_out
-from jbpe_classroom.grading.kernel.briefing import Briefing
 from jbpe_classroom.grading.kernel.sandbox import Sandbox
 from jbpe_classroom.grading.notebook.code import Code
 from jbpe_classroom.grading.notebook.reaching import depended_on
@@ -23,8 +20,6 @@ from jbpe_classroom.grading.notebook.statements import Statement
 
 SECONDS = Seconds(plain=1.2, with_jax=5)
 """For each wrong answer."""
-ADDED = Path("added.toml")
-"""The settings that the search reads, in its own folder."""
 
 
 def program_in(name: str, code: Code, ran: Sequence[Statement], passed: Collection[str]) -> Program:
@@ -43,22 +38,8 @@ def program_in(name: str, code: Code, ran: Sequence[Statement], passed: Collecti
     return sorted_out(name, found, is_right, statements=tuple(s.source for s in needs))
 
 
-def search(
-    jobs: list[Job], briefing: Briefing, sandbox: Sandbox, cancel: threading.Event
-) -> dict[str, Look]:
+def search(jobs: list[Job], sandbox: Sandbox, cancel: threading.Event) -> dict[str, Look]:
     """By exercise, the line on which an edit made the answer right."""
-    with searching(jobs, partial(sandbox.started, files=_added(briefing)), cancel) as wait:
+    with searching(jobs, partial(sandbox.started, files={}), cancel) as wait:
         found = wait(SECONDS.with_jax * (len(jobs) + 1))
     return {name: one["look"] for name, one in found.items() if "look" in one}
-
-
-def _added(briefing: Briefing) -> dict[str, str]:
-    """Settings that name a copy of each public exercise's file, and say nothing else."""
-    files: dict[str, str] = {}
-    lines = []
-    for name, (file, source) in briefing.public.items():
-        copy = f"{len(files)}-{file}" if files.get(file, source) != source else file
-        files[copy] = source
-        key, value = (json.dumps(text, ensure_ascii=False) for text in (name, copy))
-        lines.append(f"{briefing.name}.{key}.file = {value}")
-    return files | {ADDED.name: "\n".join(lines)}

@@ -20,7 +20,6 @@ from typing import Any
 
 from jbpe._support.student.calls import SECONDS, observe
 from jbpe._support.student.guards import is_project, is_student, limit_resources
-from jbpe.course.config import Config
 from jbpe.course.exercise import Exercise
 from jbpe.course.locate.process import MOST_MEMORY, Job
 from jbpe.course.program import Program
@@ -55,8 +54,7 @@ def main() -> None:
 
     sys.excepthook = lambda *error: tell("", {"fault": "".join(format_exception(*error))})
     jobs: list[Job] = pickle.load(sys.stdin.buffer)
-    config = Config.read(jobs[0].config) if jobs[0].config else Config()
-    lesson = config.lesson(jobs[0].lesson)
+    lesson = jobs[0].lesson()
     if is_jitted := any(lesson.exercise(job.exercise).jit for job in jobs):
         _never_compile()
     elif sys.platform != "win32":

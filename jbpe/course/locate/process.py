@@ -20,6 +20,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from jbpe._support.paths import data_folder
 from jbpe._support.student.guards import HAS_THREADS
+from jbpe.course.config import Config
 from jbpe.course.exercise import Inputs, Lesson
 from jbpe.course.locate import look_at
 from jbpe.course.program import Function, Look
@@ -57,8 +58,8 @@ class Seconds(NamedTuple):
 class Job:
     """The search for one answer."""
 
-    config: Path | None
-    lesson: str
+    lesson: Callable[[], Lesson]
+    """Makes it, in the new process."""
     exercise: str
     functions: Sequence[Function]
     statements: Sequence[str]
@@ -76,8 +77,13 @@ class Job:
     """Whether to look for a smaller input too."""
 
 
+def lesson_in(settings: Path | None, name: str) -> Lesson:
+    config = Config.read(settings) if settings else Config()
+    return config.lesson(name)
+
+
 def job_for(
-    verdict: Verdict, config: Path | None, lesson: Lesson, seconds: Seconds, shrinks: bool
+    verdict: Verdict, lesson: Callable[[], Lesson], seconds: Seconds, shrinks: bool
 ) -> Job | None:
     """None where no edit can tell anything. A target's input is too large to try edits on."""
     if not verdict.is_wrong or not verdict.program.functions or verdict.is_on_target:
@@ -91,8 +97,7 @@ def job_for(
             with suppress(Exception):  # A student's value may raise anything.
                 values[name] = pickle.dumps(value)
     return Job(
-        config=config,
-        lesson=lesson.name,
+        lesson=lesson,
         exercise=verdict.exercise.name,
         functions=program.functions,
         statements=[*statements, *(function.source for function in reversed(program.trusted))],

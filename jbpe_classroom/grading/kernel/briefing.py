@@ -35,7 +35,7 @@ class Briefing:
         return cls(name, public, _pickled(private), [question.name for question in lesson.written])
 
     def lesson(self) -> Lesson:
-        """In the kernel."""
+        """In the kernel, or in the process that searches for a line."""
         lesson = load_lesson(self.name)
         for question in lesson.written:  # Ours come with the import.
             vars(question)["rubric"] = ()
