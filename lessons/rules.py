@@ -85,7 +85,7 @@ def counting(view: View) -> Rule:
 
     def offences(*given: Any) -> Offences:
         counts, weighted = view(*given)
-        real = _pair_counts(weighted)
+        real = Counter(plain.weighted_counts(weighted))
         for pair in [*counts, *real]:
             if counts.get(pair, 0) != real[pair] or not real[pair]:
                 yield pair, real[pair], {pair: counts[pair]} if pair in counts else {}
@@ -162,7 +162,7 @@ def training(view: View) -> list[Rule]:
         """Each merge with the best pair and the counts of its time, and then None for the next."""
         merges, chunks, most = view(*given)
         for k, pair in enumerate([*merges, None][:most]):
-            counts = _pair_counts((chunk, 1) for chunk in chunks)
+            counts = Counter(plain.weighted_counts((chunk, 1) for chunk in chunks))
             yield k, pair, min(counts, key=lambda p: (-counts[p], p), default=None), counts
             chunks = [plain.merge(list(chunk), pair, 256 + k) for chunk in chunks] if pair else []
 
@@ -245,14 +245,6 @@ def read_back(ids: Iterable[int], vocab: Mapping[str, int]) -> list[str]:
 
 def _real(tokens: Sequence[int]) -> list[int]:
     return [token for token in tokens if token != PAD_ID]
-
-
-def _pair_counts(weighted: Iterable[tuple[Sequence[Any], int]]) -> Counter[Any]:
-    counts: Counter[Any] = Counter()
-    for sequence, weight in weighted:
-        for pair in pairwise(sequence):
-            counts[pair] += weight
-    return counts
 
 
 def _joined(pieces: Sequence[Any]) -> str | bytes:

@@ -1,20 +1,31 @@
-"""What the exercises of lessons 5 to 8 share: how an answer is run, and padded inputs."""
+"""What the exercises in JAX share: how an answer is run, and padded inputs.
 
+JAX is imported at the first call, so that the plain exercises of a lesson do not wait for it.
+"""
+
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from copy import copy
 from typing import Any, Literal, Self
 
+import numpy as np
+
 from jbpe._support.student.dtypes import Dtypes, require_dtypes
 from jbpe._support.student.values import plain
 from jbpe.constants import PAD_ID
 from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Untraced, is_long
-from jbpe.course.tracing import LOOPS, Jitted
 
 PAD = int(PAD_ID)
 """`PAD_ID` as a Python literal, which is what an exercise's inputs are made of."""
 
 Ids = list[int]
+
+STATIC = None
+"""In place of a dtype: pass this argument as the Python value that it is."""
+
+LOOPS = ("scan", "while")
+"""The primitives that `lax.scan`, `lax.fori_loop` and `lax.while_loop` trace to."""
 
 UNROLLED = "a Python loop unrolled under jit"
 NO_SCAN = "no scan"
@@ -22,7 +33,7 @@ STILL_A_LOOP = "still a loop"
 
 
 def scan(*inputs: Any) -> Any:
-    """`lax.scan`, with JAX imported as late as in `jbpe.course.tracing`."""
+    """`lax.scan`, for a module that does not import JAX."""
     from jax import lax
 
     return lax.scan(*inputs)
@@ -70,8 +81,33 @@ def explaining(mistakes: Sequence[Mistake]) -> Iterator[None]:
         raise
 
 
-class Traced(Jitted):
-    """`Jitted`, but it first reads the trace, and so never compiles an unrolled Python loop.
+def primitives(
+    function: Callable[..., Any], *inputs: Any, static: Sequence[int] = ()
+) -> Counter[str]:
+    """Count the operations that `function` traces to. This compiles nothing.
+
+    >>> primitives(lambda x: x + x + x, 1)
+    Counter({'add': 2})
+    """
+    import jax
+
+    return Counter(_names(jax.make_jaxpr(function, static_argnums=static)(*inputs)))
+
+
+def _names(jaxpr: Any) -> Iterator[str]:
+    for equation in jaxpr.eqns:
+        yield equation.primitive.name
+        for value in equation.params.values():  # Colab's JAX has no public `jaxprs_in_params`.
+            for inner in value if isinstance(value, tuple) else [value]:
+                if hasattr(inner, "eqns"):
+                    yield from _names(inner)
+
+
+class Traced:
+    """An exercise's `run`: calls the answer under `jax.jit`, with one dtype for each argument.
+
+    Each new shape costs a compile, so an exercise's inputs should have few different lengths.
+    It first reads the trace, and so never compiles an unrolled Python loop.
 
     `sized(n)` gives inputs on which such a loop goes round about `n` times. By default, every
     array has the length `n`. A trace that gains an operation for each further round holds one.
@@ -92,7 +128,8 @@ class Traced(Jitted):
         loop: Literal["allowed", "needed", "refused"] = "allowed",
         returns: Dtypes | None = None,
     ) -> None:
-        super().__init__(*dtypes)
+        self.dtypes = dtypes
+        self.static = [i for i, dtype in enumerate(dtypes) if dtype is STATIC]
         self.sized, self.sizes, self.loop, self.returns = sized, sizes, loop, returns
 
     def for_exercise(self, exercise: Exercise) -> Self:
@@ -106,12 +143,12 @@ class Traced(Jitted):
         with explaining(self.mistakes):
             if is_long(inputs):  # To unroll a loop over it would take a long time.
                 self._refuse_unrolled(answer, inputs)
-            used = self.primitives(answer, *inputs)
+            used = self._primitives(answer, inputs)
         self._refuse_unrolled(answer, inputs)
         loops = any(used[loop] for loop in LOOPS)
         if loops and self.loop == "refused":
             raise Flaw("It traces to a loop, which takes one step at a time.", STILL_A_LOOP)
-        output = super().__call__(answer, *inputs)
+        output = self.just_call(answer, *inputs)
         if not loops and self.loop == "needed" and output is not None:
             raise Flaw("There is no loop in the trace of your function.", NO_SCAN)
         if self.returns:
@@ -122,13 +159,28 @@ class Traced(Jitted):
                     raise
         return output
 
+    def just_call(self, answer: Callable[..., Any], *inputs: Any) -> Any:
+        """With no demand on the trace or the dtypes."""
+        import jax
+
+        return jax.jit(answer, static_argnums=self.static)(*self._arrays(inputs))
+
+    def _primitives(self, answer: Callable[..., Any], inputs: Inputs) -> Counter[str]:
+        return primitives(answer, *self._arrays(inputs), static=self.static)
+
+    def _arrays(self, inputs: Inputs) -> list[Any]:
+        return [
+            value if dtype is STATIC else np.array(value, dtype)
+            for value, dtype in zip(inputs, self.dtypes, strict=True)
+        ]
+
     def _refuse_unrolled(self, answer: Callable[..., Any], inputs: Inputs) -> None:
         def lengthened(n: int) -> Inputs:
             return tuple(one[:1] * n if isinstance(one, list) else one for one in inputs)
 
         sized = self.sized or lengthened
         few, many = self.sizes
-        short, long = (self.primitives(answer, *sized(n)).total() for n in self.sizes)
+        short, long = (self._primitives(answer, sized(n)).total() for n in self.sizes)
         if long - short >= many - few:
             growth = f"{short:,} operations for {few} steps of the loop, and {long:,} for {many}"
             raise Flaw(f"Your function traces to {growth}.", UNROLLED)
@@ -150,3 +202,13 @@ def padded(tokens: Sequence[int], length: int) -> Ids:
 
 def real(tokens: Sequence[int]) -> Ids:
     return [token for token in tokens if token != PAD]
+
+
+def merge_packed(tokens: Ids, a: int, b: int, new_id: int, radix: int = 2**16) -> Ids:
+    """What `apply_merge` does when it packs pairs with `radix`."""
+    merged, rest = [], real(tokens)
+    while rest:
+        found = len(rest) > 1 and rest[0] * radix + rest[1] == a * radix + b
+        merged.append(new_id if found else rest[0])
+        rest = rest[2:] if found else rest[1:]
+    return padded(merged, len(tokens))

@@ -92,10 +92,6 @@ class Target:
     """`remark(output, *inputs)`: something to show beside the number."""
 
 
-def _no_cases(rng: Random) -> Iterable[Inputs]:
-    return ()
-
-
 @dataclass(frozen=True, kw_only=True, eq=False)
 class Task:
     """Something that a notebook asks for, under a name. With no points it is practice."""
@@ -144,7 +140,7 @@ class Exercise(Task):
     """Feedback shows the first that a wrong result breaks."""
     examples: Sequence[Inputs] = ()
     """Inputs that every check uses: the small and the awkward ones."""
-    cases: Callable[[Random], Iterable[Inputs]] = _no_cases
+    cases: Callable[[Random], Iterable[Inputs]] = lambda rng: ()
     """Draws further inputs. The grader draws them from a seed that students do not have."""
     long: Sequence[Inputs] = ()
     """More examples, which fail an answer that is right only up to some length."""

@@ -43,6 +43,7 @@ from jbpe.course.lessons.long import LENGTH, mixed
 from jbpe.course.lessons.traced import (
     PAD,
     PYTHON_IF,
+    STATIC,
     Ids,
     KnownError,
     Traced,
@@ -50,7 +51,6 @@ from jbpe.course.lessons.traced import (
     padded,
     python_loop,
 )
-from jbpe.course.tracing import STATIC
 
 # %% statement [markdown]
 # ## `pad_to`
@@ -80,10 +80,6 @@ def pad_to(tokens, length):
 
 
 # %% checker
-def plain_pad_to(tokens: Ids, length: int) -> Ids:
-    return tokens + [PAD] * (length - len(tokens))
-
-
 LONG_IDS = padded(mixed(range(65_535), LENGTH - 3), LENGTH)
 
 AGAINST_THE_RULES = [
@@ -93,7 +89,7 @@ AGAINST_THE_RULES = [
 
 PAD_TO = Exercise(
     points=1,
-    reference=plain_pad_to,
+    reference=padded,
     run=Traced(np.uint32, STATIC, sized=lambda n: ([0] * n, n + 1), returns=np.uint32),
     examples=[
         ([5, 6], 4),

@@ -82,6 +82,7 @@ from jbpe.course.lessons.traced import (
     Ids,
     KnownError,
     Traced,
+    merge_packed,
     padded,
     python_loop,
     real,
@@ -124,15 +125,11 @@ def skip_mask(is_cand: Sequence[int]) -> list[int]:
 def judge_breaking_text(text: Any, k: int) -> None:
     if not isinstance(text, str) or len(text) > 1000:
         raise Flaw("The result should be a string of up to 1,000 letters.")
-    is_cand = [text[i : i + 2] == "aa" for i in range(len(text) - 1)]
-    skip = skip_mask(is_cand)
-    for i, cand in enumerate(is_cand):
-        if cand and skip_mask(is_cand[max(0, i - k) : i + 1])[-1] != skip[i]:
-            return
-    raise Flaw(
-        f"With k = {k}, looking back gets every merge in this text right.",
-        "run too short" if "aaa" in text or set(text) == {"a"} else "no overlap",
-    )
+    if merges_looking_back(text, k) == merges_looking_back(text, len(text)):
+        raise Flaw(
+            f"With k = {k}, looking back gets every merge in this text right.",
+            "run too short" if "aaa" in text or set(text) == {"a"} else "no overlap",
+        )
 
 
 BREAKING_TEXT = Exercise(
@@ -507,8 +504,8 @@ COMPACT = Exercise(
     reference=plain_compact,
     solution=pairs.compact,
     run=Traced(np.uint32, bool, loop="refused", returns=np.uint32),
-    examples=[([5, 6, 7], [k >> 2, k >> 1 & 1, k & 1]) for k in reversed(range(8))]
-    + [
+    examples=[
+        *(([5, 6, 7], list(keep)) for keep in product([1, 0], repeat=3)),
         ([PAD - 1, 0, PAD], [1, 1, 1]),
         ([7, 0, 7], [0, 1, 1]),
         ([1, 0, 7], [0, 0, 1]),
@@ -830,12 +827,7 @@ def make_merge_k(tokens, left, right, k):
 # %% checker
 def plain_make_merge_k(tokens: Ids, left: int, right: int, k: int) -> Ids:
     wanted, radix = left * (256 + k) + right, 256 + k
-    merged, rest = [], real(tokens)
-    while rest:
-        found = len(rest) > 1 and rest[0] * radix + rest[1] == wanted
-        merged.append(k + 256 if found else rest[0])
-        rest = rest[2:] if found else rest[1:]
-    return padded(merged, len(tokens))
+    return merge_packed(tokens, *divmod(wanted, radix), k + 256, radix)
 
 
 def colliding_pairs(rng: Random) -> Iterator[Inputs]:
@@ -924,23 +916,13 @@ bracket_trap = [1, 0, 0, 1, 1, 1]
 
 
 # %% checker
-def flags_by_tree(items: Sequence[int]) -> list[int]:
-    """The lesson's `tree_scan`, with the loop's step for `combine`."""
-    results = list(items)
-    if len(items) > 1:
-        shorter = [int(b and not a) for a, b in zip(items[::2], items[1::2], strict=False)]
-        results[1::2] = flags_by_tree(shorter)
-        for i in range(2, len(items), 2):
-            results[i] = int(items[i] and not results[i - 1])
-    return results
-
-
 def judge_trap(is_cand: Any) -> None:
     if not isinstance(is_cand, tuple) or not 0 < len(is_cand) <= 100 or set(is_cand) - {0, 1}:
         raise Flaw("Give a list of up to 100 0s and 1s, such as `[1, 0, 1]`.")
     if not is_cand[0]:
         raise Flaw("Your list starts with a 0.", "no 1 at the start")
-    if (flags := flags_by_tree(is_cand)) == skip_mask([*is_cand, 0])[1:]:
+    flags = tree_scan(lambda flag, cand: int(cand and not flag), is_cand)
+    if flags == skip_mask([*is_cand, 0])[1:]:
         raise Flaw(f"The tree and the loop agree on this list. Both give `{flags}`.")
 
 

@@ -55,19 +55,22 @@ from jbpe.course.lessons import rules
 from jbpe.course.lessons.demands import a_list, demanding
 from jbpe.course.lessons.long import LENGTH, MANY, MERGES, RUN, TEXT
 from jbpe.course.lessons.traced import (
+    LOOPS,
     PAD,
     PYTHON_IF,
+    STATIC,
     UNROLLED,
     Ids,
     KnownError,
     Traced,
     explaining,
+    merge_packed,
     mistake,
     padded,
+    primitives,
     python_loop,
     real,
 )
-from jbpe.course.tracing import LOOPS, STATIC, Jitted
 
 # %% statement [markdown]
 # ## `token_lengths`
@@ -125,20 +128,10 @@ FEW_TOKENS, FEW_SLOTS = 5, 2
 MANY_TOKENS, MANY_SLOTS = 30, 8
 
 
-def merge(tokens: Ids, a: int, b: int, new_id: int, radix: int = 2**16) -> Ids:
-    """What `apply_merge` does when it packs pairs with `radix`."""
-    merged, rest = [], real(tokens)
-    while rest:
-        found = len(rest) > 1 and rest[0] * radix + rest[1] == a * radix + b
-        merged.append(new_id if found else rest[0])
-        rest = rest[2:] if found else rest[1:]
-    return padded(merged, len(tokens))
-
-
 def plain_train_step(tokens: Ids, vocab_size: int) -> tuple[Ids, int, int, int]:
     counts = plain.count_pairs(real(tokens))
     a, b = max(sorted(counts), key=counts.__getitem__, default=(PAD, PAD))
-    merged, count = merge(tokens, a, b, vocab_size), counts.get((a, b), 0)
+    merged, count = merge_packed(tokens, a, b, vocab_size), counts.get((a, b), 0)
     return (tokens, 0, 0, 0) if count < 2 else (merged, a, b, count)
 
 
@@ -573,7 +566,7 @@ def bpe_encode_raw(tokens, a_arr, b_arr, id_arr):
 def plain_bpe_encode_raw(tokens: Ids, a_arr: Ids, b_arr: Ids, id_arr: Ids) -> Ids:
     for k, new_id in enumerate(id_arr):
         if new_id != 0:
-            tokens = merge(tokens, a_arr[k], b_arr[k], new_id)
+            tokens = merge_packed(tokens, a_arr[k], b_arr[k], new_id)
     return tokens
 
 
@@ -640,7 +633,7 @@ BPE_ENCODE_RAW = Exercise(
             "pair ids that collide",
             "Merged ids are 256 and above, so packing with 256 can give two pairs one id. Pack "
             "with `id_arr[k]`, the size of the vocabulary at that merge.",
-            edit=[("2**16", "256"), UNUSED_TOO | {"new_id)": "256 + k, 256)"}],
+            edit=[("new_id)", "new_id, 256)"), UNUSED_TOO | {"new_id)": "256 + k, 256)"}],
         ),
         Mistake(
             "earlier merges lost",
@@ -706,7 +699,7 @@ def run_with_jax(answer: Any, training_text: str, new_text: str, num_merges: int
     if ids is None or num_merges == THRESHOLD_MERGES:
         return ids
     try:
-        used = Jitted().primitives(lambda: answer(new_text, training_text, num_merges))
+        used = primitives(lambda: answer(new_text, training_text, num_merges))
     except Exception:  # Trimming cannot be traced, so an answer that uses JAX ends here.
         return ids
     if not any(used[loop] for loop in LOOPS):
@@ -1129,9 +1122,8 @@ def round_trip(chunks, a_arr, b_arr, id_arr, vocab):
 def plain_round_trip(
     chunks: list[Ids], a_arr: Ids, b_arr: Ids, id_arr: Ids, vocab: plain.Vocab
 ) -> tuple[Ids, str]:
-    ids = []
-    for chunk in chunks:
-        ids += real(plain_bpe_encode_raw(chunk, a_arr, b_arr, id_arr))
+    rows = [real(plain_bpe_encode_raw(chunk, a_arr, b_arr, id_arr)) for chunk in chunks]
+    ids = [i for row in rows for i in row]
     text = b"".join(vocab[i] for i in ids).decode()
     return ids, text
 
@@ -1217,33 +1209,25 @@ ROUND_TRIP = Exercise(
         Mistake(
             "merged across chunks",
             "No pair crosses from one chunk to the next. Give each chunk a row of its own.",
-            edit=("in chunks:", "in [sum(chunks, [])]:"),
+            edit=("in chunks", "in [sum(chunks, [])]"),
         ),
         Mistake(
             "padding left in",
             "Each row ends in padding, which is no part of the text. Remove it from every row.",
             edit=(
-                "return ids, text",
-                "return [i for chunk in chunks for i in plain_bpe_encode_raw("
-                "padded(chunk, max(map(len, chunks))), a_arr, b_arr, id_arr)], text",
+                "ids, text",
+                "[i for row in rows for i in padded(row, max(map(len, chunks)))], text",
             ),
         ),
         Mistake(
             "padded with zeros",
             "0 is a real id. Fill the batch with `PAD_ID`.",
-            edit=(
-                "in chunks:",
-                "in [one + [0] * (max(map(len, chunks)) - len(one)) for one in chunks]:",
-            ),
+            edit=("(chunk,", "(chunk + [0] * (max(map(len, chunks)) - len(chunk)),"),
         ),
         Mistake(
             "a list for each chunk",
             "Return the ids of all the chunks as one flat list.",
-            edit=(
-                "return ids, text",
-                "return [real(plain_bpe_encode_raw(chunk, a_arr, b_arr, id_arr)) "
-                "for chunk in chunks], text",
-            ),
+            edit=("return ids", "return rows"),
         ),
         Mistake(
             "each token decoded by itself",

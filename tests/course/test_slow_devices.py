@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import pytest
 
 from jbpe import data, pairs
-from jbpe.course.tracing import LOOPS, Jitted
+from jbpe.course.lessons.traced import LOOPS, primitives
 from tests.course.needs import sources
 
 MOST_SECONDS = 20
@@ -64,5 +64,5 @@ def test_the_race_against_the_dict_runs_a_slow_scan_once():
 
 
 def test_the_trainers_best_pair_takes_no_step_for_each_id():
-    used = Jitted(jnp.uint32).primitives(pairs.best_pair, [4, 9, 4])
+    used = primitives(pairs.best_pair, jnp.uint32([4, 9, 4]))
     assert used["sort"] and not any(used[loop] for loop in LOOPS)
