@@ -1,7 +1,5 @@
 """A made-up class, whose hand-ins hold the mistakes that a lesson's exercises declare."""
 
-import csv
-import io
 from pathlib import Path
 
 from jbpe._support.paths import MATERIAL
@@ -10,6 +8,7 @@ from jbpe.course.edits import sources_of
 from jbpe.course.exercise import Exercise, Written
 from jbpe.course.notebooks import about, parsed, with_cells, written
 from jbpe_classroom.grading.classroom.plan import Options
+from jbpe_classroom.grading.classroom.rows import as_csv
 from jbpe_classroom.grading.classroom.run import grade_class
 from jbpe_classroom.handout.tailoring import tailored
 from jbpe_classroom.handout.wheels import zipped
@@ -106,8 +105,7 @@ def make(out: Path) -> Config:
             late[f"sample{name.lower()}_LATE_{user}_{upload}_{LESSON}.ipynb"] = notebook
         else:
             on_time[f"sample{name.lower()}_{user}_{upload}_{LESSON}.ipynb"] = notebook
-    csv.writer(table := io.StringIO()).writerows(rows)
-    (out / "exported.csv").write_bytes(table.getvalue().encode())
+    (out / "exported.csv").write_bytes(as_csv(rows).encode())
     (out / "submissions.zip").write_bytes(zipped(on_time))
     (out / "first_marks.csv").write_bytes(FIRST_MARKS.encode())
     (out / "late.zip").write_bytes(zipped(late))

@@ -5,19 +5,18 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from jbpe.course.catalog import find_lesson
-from jbpe_classroom.grading.classroom.adjustments import Adjustment
+from jbpe_classroom.grading.classroom.adjustments import Adjustment, Ledger
 from jbpe_classroom.grading.classroom.directory import Directory
 from jbpe_classroom.grading.classroom.results import Results
 from jbpe_classroom.grading.classroom.roster import Roster
-from jbpe_classroom.grading.classroom.rows import Faults, Line, read_lines
+from jbpe_classroom.grading.classroom.rows import Faults, Line, as_csv, as_id, read_lines
 from jbpe_classroom.grading.classroom.scores import Score, number
-from jbpe_classroom.grading.classroom.sheet import as_id
 from jbpe_classroom.grading.classroom.students import Student
-from jbpe_classroom.grading.classroom.tables import as_csv
 
 HEADER = "student", "lesson", "exercise", "points", "comment"
 REMOVE = "remove"
@@ -44,7 +43,7 @@ def lessons_named(lines: Sequence[Line]) -> set[str]:
     """Those that are spelled rightly. `adjusted` complains of the others."""
     found = set()
     for line in lines:
-        with Faults().of(line):
+        with suppress(ValueError):
             found.add(_lesson(line["lesson"]))
     return found
 
@@ -53,27 +52,28 @@ def adjusted(
     lines: Sequence[Line], results: Results, lessons: Sequence[str], roster: Roster | None
 ) -> Taken:
     reader, faults, taken = Reader(results, lessons, roster), Faults(), Taken()
+    ledger = Ledger(results.record.adjustments)
     rows: dict[tuple[Student, str, str], list[tuple[Line, Adjustment]]] = defaultdict(list)
     new: list[tuple[Line, Adjustment]] = []
     for line in lines:
         with faults.of(line):
             row, score = reader.read(line)
-            rows[row.student, row.lesson, row.exercise].append((line, row))
-            what = f"{line.place}: {_in_words(row)}"
+            what, worth = f"{line.place}: {_in_words(row)}", results.worth(score.submission)
             if _was_seen(row, score, has_digest=bool(line["digest"])):
                 taken.passed_over.append(what)
-                continue
-            new.append((line, row))
-            answer = results.coming(score.submission).digest_of(row.exercise)
-            most = results.worth(score.submission).get(row.exercise, 0)
-            if row.exercise and not row.fits(answer, most):
-                taken.set_aside.append(what)
+            else:
+                _require_in_range(row, worth)
+                new.append((line, row))
+                answer = results.coming(score.submission).digest_of(row.exercise)
+                if row.exercise and not row.fits(answer, worth[row.exercise]):
+                    taken.set_aside.append(what)
+            rows[row.student, row.lesson, row.exercise].append((line, row))
     for line, row in new:
         with faults.of(line):
             beside = rows[row.student, row.lesson, row.exercise]
             _require_agreement(row, [pair for pair in beside if pair in new])
             if not row.exercise and row.points is not None:
-                _require_one_meaning(line, row, beside, results)
+                _require_one_meaning(line, row, beside, ledger)
     faults.refuse()
     # A correction is a row that takes the old points back, and one that gives the new.
     taken.new = sorted(dict.fromkeys(row for _, row in new), key=lambda row: row.points is not None)
@@ -126,14 +126,14 @@ def _require_agreement(row: Adjustment, others: list[tuple[Line, Adjustment]]) -
 
 
 def _require_one_meaning(
-    line: Line, row: Adjustment, beside: list[tuple[Line, Adjustment]], results: Results
+    line: Line, row: Adjustment, beside: list[tuple[Line, Adjustment]], ledger: Ledger
 ) -> None:
     """Points for a lesson, for a new reason, could correct earlier ones or come on top of them."""
-    kept = results.ledger.added(row.student, row.lesson)
+    kept = ledger.added(row.student, row.lesson)
     in_file = [other for place, other in beside if place.file == line.file]
     if any(one.comment == row.comment for one in kept) or any(o.points is None for o in in_file):
         return
-    seen = results.ledger.seen([row.student], row.lesson, "")
+    seen = ledger.seen([row.student], row.lesson, "")
     elsewhere = [other for _, other in beside if other.points is not None and other not in seen]
     for other in (*kept, *elsewhere):
         if other.comment not in {one.comment for one in in_file}:
@@ -170,9 +170,6 @@ class Reader:
         if exercise:
             row = replace(row, out_of=worth[exercise])
             row = self._for_an_answer(row, score, line["digest"])
-            worth = {exercise: row.out_of}
-        if points is not None and not _was_seen(row, score, has_digest=bool(line["digest"])):
-            _require_in_range(points, exercise, lesson, worth)
         return row, score
 
     def _for_an_answer(self, row: Adjustment, score: Score, digest: str) -> Adjustment:
@@ -228,15 +225,15 @@ def _exercise(cell: str, lesson: str, names: list[str]) -> str:
     raise ValueError(f"{lesson} has no exercise {cell!r}. {advice}")
 
 
-def _require_in_range(points: float, exercise: str, lesson: str, worth: dict[str, float]) -> None:
-    most = worth[exercise] if exercise else sum(worth.values())
-    least = 0 if exercise else -most
-    if not least <= points <= most:
+def _require_in_range(row: Adjustment, worth: dict[str, float]) -> None:
+    most = row.out_of if row.exercise else sum(worth.values())
+    least = 0 if row.exercise else -most
+    if row.points is not None and not least <= row.points <= most:
         message = (
-            f"{number(points)} points are out of range: {exercise or lesson} takes from "
-            f"{number(least)} to {number(most)}"
+            f"{number(row.points)} points are out of range: {row.exercise or row.lesson} takes "
+            f"from {number(least)} to {number(most)}"
         )
-        if exercise and points < 0:
+        if row.exercise and row.points < 0:
             message += ". To take points off the lesson, leave the exercise empty"
         raise ValueError(message)
 

@@ -33,15 +33,11 @@ class Adjustment:
 
 
 class Ledger:
-    def __init__(self, rows: Iterable[Adjustment] = ()) -> None:
-        self.rows: list[Adjustment] = []
+    def __init__(self, rows: list[Adjustment]) -> None:
+        self.rows = list(rows)
         self._places: dict[tuple[Student, str, str], list[int]] = defaultdict(list)
-        for row in rows:
-            self.add(row)
-
-    def add(self, row: Adjustment) -> None:
-        self._places[row.student, row.lesson, row.exercise].append(len(self.rows))
-        self.rows.append(row)
+        for place, row in enumerate(rows):
+            self._places[row.student, row.lesson, row.exercise].append(place)
 
     def seen(self, owners: Collection[Student], lesson: str, exercise: str) -> list[Adjustment]:
         keys = {(owner, lesson, exercise) for owner in owners}

@@ -1,6 +1,5 @@
 """Turn what was handed in into submissions, each with a file, a student, a lesson and a state."""
 
-from collections import defaultdict
 from collections.abc import Collection, Iterable
 from contextlib import ExitStack
 from dataclasses import replace
@@ -12,8 +11,8 @@ from jbpe.course.notebooks import SOLUTION_MARKER
 from jbpe_classroom.grading.classroom.files import File, is_notebook, list_files
 from jbpe_classroom.grading.classroom.latest import settle
 from jbpe_classroom.grading.classroom.senders import Known, senders
-from jbpe_classroom.grading.classroom.students import Sender, Student, natural
-from jbpe_classroom.grading.classroom.submission import Cause, State, Submission
+from jbpe_classroom.grading.classroom.students import Sender, natural
+from jbpe_classroom.grading.classroom.submission import State, Submission, by_student
 from jbpe_classroom.grading.classroom.work import Work, neighbours_of
 from jbpe_classroom.grading.notebook.answers import is_answered, written_answer
 from jbpe_classroom.grading.notebook.cells import cells_in, is_script
@@ -40,7 +39,9 @@ def collect(
     for sender, folder in sent:
         if sender.student not in students:
             students.add(sender.student)
-            found.append(Submission(sender, folder).set_aside(State.EMPTY, Cause.NO_FILES))
+            found.append(
+                Submission(sender, folder).set_aside(State.EMPTY, "the folder has no files")
+            )
     supersede(found, config)
     return in_order(found), listing.clutter
 
@@ -53,17 +54,20 @@ def identify(sender: Sender, file: File, lessons: Collection[str]) -> list[Submi
     name, unknown = file.parts[-1], Submission(sender, file)
     if sender.instead:
         state = State.LINK if sender.instead == "link" else State.UNRECOGNISED
-        return [unknown.set_aside(state, Cause.NO_FILE.format(sender.instead))]
+        return [unknown.set_aside(state, f"they handed in a {sender.instead} and no file")]
     if file.problem:
         return [unknown.set_aside(State.UNREADABLE, file.problem)]
     if not is_notebook(name) and not is_script(name):
-        return [unknown.set_aside(State.UNRECOGNISED, Cause.NOT_A_NOTEBOOK)]
+        return [
+            unknown.set_aside(State.UNRECOGNISED, "it is not an .ipynb file, and was not opened")
+        ]
     try:
         cells = cells_in(file.read(), name)
     except (ValueError, OSError) as error:
         return [unknown.set_aside(State.UNREADABLE, getattr(error, "strerror", "") or str(error))]
     if is_script(name) and not cells:
-        return [unknown.set_aside(State.UNRECOGNISED, Cause.NOT_AN_EXPORT)]
+        cause = "it is not an .ipynb file, nor a .py file that was exported from one"
+        return [unknown.set_aside(State.UNRECOGNISED, cause)]
     try:
         parts = by_lesson(cells, name)
     except ValueError as error:
@@ -73,19 +77,17 @@ def identify(sender: Sender, file: File, lessons: Collection[str]) -> list[Submi
         marked = any(c.is_own and c.is_code and SOLUTION_MARKER in c.source for c in own)
         found.append(Submission(sender, file, lesson, has_solution_markers=marked))
         if lessons and lesson not in lessons:
-            found[-1].set_aside(State.SKIPPED, Cause.NOT_ASKED.format(lesson))
+            found[-1].skip()
     return found
 
 
 def supersede(submissions: list[Submission], config: Config) -> None:
     """Read each notebook, and see which of a student's counts. Its helper files join it."""
-    files: dict[Student, list[tuple[Sender, File]]] = defaultdict(list)
-    for s in submissions:
-        files[s.student].append((s.sender, s.file))
+    files = by_student(submissions)
     used: list[File] = []
     for s in submissions:
         if s.counts:
-            s.neighbours = neighbours_of(s.file, files[s.student])
+            s.neighbours = neighbours_of(s.file, [(o.sender, o.file) for o in files[s.student]])
             work = s.work()
             times = [s.neighbours[path].modified for path in work.helpers]
             s.file = replace(s.file, modified=max([s.file.modified, *times]))

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from jbpe_classroom.grading.classroom.roster import Person, Roster
-from jbpe_classroom.grading.classroom.sheet import as_id
+from jbpe_classroom.grading.classroom.rows import as_id
 from jbpe_classroom.grading.classroom.students import Service, Student, name_key, squeezed, words
 
 

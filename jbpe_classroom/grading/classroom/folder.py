@@ -1,29 +1,30 @@
 """The output folder. One run has it at a time, and what that run replaces is kept."""
 
+import hashlib
 import itertools
-import json
+import re
 import shutil
+import sys
 import time
-from collections.abc import Callable, Collection, Iterable, Iterator
-from contextlib import contextmanager
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
 from jbpe._support.atomic import write_file
-from jbpe_classroom.grading.classroom import old_tables, released
-from jbpe_classroom.grading.classroom.lms import UPLOAD
-from jbpe_classroom.grading.classroom.marking import MARKING
-from jbpe_classroom.grading.classroom.pages import ANSWERS, FEEDBACK, REPORT, is_our_page
-from jbpe_classroom.grading.classroom.record import RECORD, RECORD_FOLDER, VERSION, Record
-from jbpe_classroom.grading.classroom.returns import ZIP
-from jbpe_classroom.grading.classroom.students import natural
-from jbpe_classroom.grading.classroom.submission import Submission
-from jbpe_classroom.grading.classroom.tables import FOR_EXCEL
-from jbpe_classroom.grading.classroom.work import Work
+from jbpe_classroom.grading.classroom.students import Student
 
+GRADES, GRADEBOOK = "grades.csv", "gradebook.csv"
+FOR_EXCEL = {GRADES: "grades_excel.csv", GRADEBOOK: "gradebook_excel.csv"}
+"""The same tables with a byte-order mark, which Excel needs and a script would trip over."""
+REPORT, UPLOAD, ZIP = "report.html", "upload.csv", "feedback.zip"
 FILES = (*FOR_EXCEL, *FOR_EXCEL.values(), REPORT, UPLOAD, ZIP)
+ANSWERS, FEEDBACK, MARKING, RECORD_FOLDER = "answers", "feedback", "marking", "jbpe-record"
+RECORD = f"{RECORD_FOLDER}/results.json"
+SIGNATURE = '<meta name="generator" content="jbpe grade">'
 LOCK = ".jbpe.lock"
 
 
@@ -54,33 +55,6 @@ class Folder:
         if path and (out == path or out.is_relative_to(path) and any(out.rglob("*.ipynb"))):
             raise ValueError(f"{out} holds submissions: give --out a folder of its own")
 
-    def read(self) -> Record:
-        """The results that are here. `LookupError` says that there are none."""
-        if not (self.path / RECORD_FOLDER).exists():
-            if not all((self.path / name).is_file() for name in FOR_EXCEL):
-                raise LookupError(
-                    f"{self.path} holds no {' and '.join(FOR_EXCEL)} of an earlier run"
-                )
-            return old_tables.migrate(self.path)
-        earlier = sorted(self.path.glob(f"earlier-*/{RECORD}"), key=lambda p: natural(p.parts[-3]))
-        if record := _sound(self.path / RECORD, earlier):
-            return record
-        advice = f"Remove {RECORD_FOLDER}, and it is made again from the tables and pages"
-        if sound := next((path for path in reversed(earlier) if _sound(path)), None):
-            advice = (
-                f"The last sound copy is {sound}, from before the last run. Put the folder that it "
-                f"is in in place of {self.path / RECORD_FOLDER}, and repeat the runs since"
-            )
-        raise ValueError(
-            f"{self.path / RECORD} is damaged or missing. Nothing was changed. {advice}"
-        )
-
-    def has_copy(self, s: Submission) -> bool:
-        return (self.path / RECORD_FOLDER / s.copy).is_file()
-
-    def copy_of(self, s: Submission) -> Work:
-        return Work.unpacked((self.path / RECORD_FOLDER / s.copy).read_bytes(), s.lesson, s.file)
-
     @contextmanager
     def held(self) -> Iterator[None]:
         """The system lets go of the lock when its process ends, however that happens."""
@@ -107,7 +81,7 @@ class Folder:
         beside = [*self._files(MARKING), *self._files(f"{ANSWERS}/*")]
         names += [name for name in beside if name.casefold() in wanted]
         for name in self._files(FEEDBACK):
-            if name.casefold() in taken or is_our_page(self.path / name):
+            if name.casefold() in taken or _is_our_page(self.path / name):
                 names.append(name)
         if not (names := [name for name in names if (self.path / name).is_file()]):
             return []
@@ -127,20 +101,6 @@ class Folder:
     def remove(self, name: str) -> None:
         self._attempt(name, partial((self.path / name).unlink, missing_ok=True))
 
-    def save(self, record: Record) -> None:
-        """A failure here does stop the run, because all else is made from the record."""
-        self.save_parts(record)
-        write_file(self.path / RECORD, record.text().encode())
-
-    def save_parts(self, record: Record) -> None:
-        for name, content in record.unsaved.items():
-            write_file(self.path / RECORD_FOLDER / name, content)
-        record.unsaved.clear()
-
-    def part(self, name: str) -> str:
-        path = self.path / RECORD_FOLDER / name
-        return path.read_text("utf-8") if path.is_file() else ""
-
     def _attempt(self, name: str, action: Callable[[], object]) -> None:
         """A file that cannot be changed, as when Excel has it open, holds up no other."""
         if name not in self._uncopied:
@@ -158,13 +118,23 @@ class Folder:
         return (self.path / RECORD).read_bytes() if (self.path / RECORD).is_file() else b""
 
 
-def _sound(path: Path, earlier: Iterable[Path] = ()) -> Record | None:
-    try:
-        stored = json.loads(path.read_bytes())
-        if (version := stored["version"]) == 1:
-            return Record.of(released.as_version_2(stored, earlier))
-        if version == VERSION:
-            return Record.of(stored)
-    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
-        return None
-    raise ValueError(f"{path} has version {version!r}, and this jbpe reads up to version {VERSION}")
+def page_names(students: list[Student]) -> dict[Student, str]:
+    """A file name for each student that is safe, and distinct, on every file system.
+
+    >>> list(page_names([Student("Zoë"), Student("<b>")]).values())
+    ['feedback/Zoë.html', 'feedback/b.html']
+    """
+    encoding = sys.getfilesystemencoding()
+    names = {s: s.name.encode(encoding, "replace").decode(encoding) for s in students}
+    stems = {s: re.sub(r"[^\w-]+", "_", name).strip("_-")[:60] for s, name in names.items()}
+    taken = Counter(stem.casefold() for stem in stems.values())
+    for student, stem in stems.items():
+        if taken[stem.casefold()] > 1 or re.fullmatch(r"|con|prn|aux|nul|(com|lpt)\d", stem, re.I):
+            stems[student] += "-" + hashlib.sha256(ascii(student).encode()).hexdigest()[:8]
+    return {student: f"{FEEDBACK}/{stem}.html" for student, stem in stems.items()}
+
+
+def _is_our_page(path: Path) -> bool:
+    with suppress(OSError), path.open("rb") as file:
+        return path.suffix == ".html" and SIGNATURE.encode() in file.read(400)
+    return False

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from jbpe_classroom.grading.classroom.directory import Directory
 from jbpe_classroom.grading.classroom.roster import Roster
-from jbpe_classroom.grading.classroom.rows import Faults, Line, read_lines
-from jbpe_classroom.grading.classroom.sheet import as_id
+from jbpe_classroom.grading.classroom.rows import Faults, Line, as_id, read_lines
 from jbpe_classroom.grading.classroom.students import Service, Student, squeezed
 
 GROUP = ("group", "group name", "team", "team name")

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable
 from typing import Any
 
+from jbpe_classroom.grading.classroom.record import Record
 from jbpe_classroom.grading.classroom.students import natural
-from jbpe_classroom.grading.classroom.submission import Cause, State, Submission
+from jbpe_classroom.grading.classroom.submission import State, Submission
 
 RULE = (
     "Of a student's notebooks for one lesson, the latest counts: by Canvas's upload number, "
@@ -53,18 +54,32 @@ def settle(submissions: Iterable[Submission]) -> None:
             if s is graded:
                 continue
             if s in rivals:
-                s.set_aside(State.UNDECIDED, Cause.MAY_BE_LATER.format(latest.path))
+                cause = f"INCOMPLETE: it cannot be told whether this or {latest.path} is the later"
+                s.set_aside(State.UNDECIDED, cause)
             elif s is not latest:
                 s.give_way_to(latest)
             elif graded:
-                s.set_aside(State.WAITING, Cause.NOT_AGAIN)
+                cause = "INCOMPLETE: it was not graded in the update, so the earlier grade stands"
+                s.set_aside(State.WAITING, cause)
             elif not s.counts:
                 s.set_aside(State.PENDING, "")
 
 
-def choose(name: str, submissions: list[Submission]) -> Submission:
-    """The notebook that `--choose` names, by its code or by the end of its path."""
-    versions = [s for s in submissions if s.is_version]
+def make_good(files: list[Submission], lessons: Collection[str]) -> None:
+    """Stop asking for one student's damaged files, once later work is known to replace them."""
+    work = [s for s in files if s.is_version and s.is_attempted]
+    for failed in files:
+        if failed.status not in (State.UNREADABLE, State.LINK, State.EMPTY):
+            continue
+        later = [s for s in work if s.clock == failed.clock and s.time > failed.time]
+        is_whole = lessons and {s.lesson for s in later}.issuperset(lessons)
+        if is_whole or failed.is_overruled or any(_own_path(s) == _own_path(failed) for s in later):
+            failed.set_aside(State.SUPERSEDED, f"{failed.detail}. A later hand-in was graded")
+
+
+def choose(name: str, record: Record, warnings: list[str]) -> None:
+    """Let the notebook count that `--choose` names, by its code or by the end of its path."""
+    versions = [s for s in record.submissions if s.is_version]
     found = [s for s in versions if name in s.chosen_as]
     found = found or [s for s in versions if name == s.label or f"/{s.path}".endswith(f"/{name}")]
     if not found:
@@ -72,8 +87,25 @@ def choose(name: str, submissions: list[Submission]) -> Submission:
     if len({(s.student, s.digest) for s in found}) > 1:
         codes = " or ".join(f"{s.label} ({s.student.name}, {s.path})" for s in found)
         raise ValueError(f"--choose: {name!r} could be {codes}. Give one of these codes")
-    return found[0]
+    chosen = found[0]
+    if name not in chosen.chosen_as:
+        chosen.chosen_as.append(name)
+        owners = record.with_group(chosen)
+        for s in record.submissions:
+            if s.student in owners and s.lesson in (chosen.lesson, ""):
+                s.is_overruled = s is not chosen
+        settle(record.submissions)
+    elif chosen.is_overruled:
+        warnings.append(
+            f"`--choose {name}` is passed over, since a later choice has replaced it. To return to "
+            f"that file, give `--choose {chosen.label}`."
+        )
 
 
 def _when(s: Submission) -> tuple[Any, ...]:
     return *s.time, natural(s.file.parts[-1].rpartition(".")[0]), natural(s.path)
+
+
+def _own_path(s: Submission) -> str:
+    """Without the number that Canvas gives each upload."""
+    return s.path.partition(f"_{s.sender.upload}_")[2] if s.sender.upload else s.path

@@ -8,23 +8,16 @@ from enum import StrEnum
 
 from jbpe._support.wording import counted
 from jbpe.text_files import BOM
-from jbpe_classroom.grading.classroom.assignment import Assignment
-from jbpe_classroom.grading.classroom.column import (
-    decimal_places,
-    find_column,
-    find_maximum,
-    points_possible,
-    time_columns,
-)
+from jbpe_classroom.grading.classroom.folder import UPLOAD
+from jbpe_classroom.grading.classroom.record import Assignment
 from jbpe_classroom.grading.classroom.results import Results
 from jbpe_classroom.grading.classroom.roster import Person, Roster
+from jbpe_classroom.grading.classroom.rows import Row, as_csv, as_number
 from jbpe_classroom.grading.classroom.scores import number, total
-from jbpe_classroom.grading.classroom.sheet import Row, as_number
+from jbpe_classroom.grading.classroom.settings import differences
 from jbpe_classroom.grading.classroom.students import Service, Student, agree
 from jbpe_classroom.grading.classroom.submission import State
-from jbpe_classroom.grading.classroom.tables import as_csv
 
-UPLOAD = "upload.csv"
 CANVAS_IDENTITY = (
     *("student", "lastname", "firstname", "id", "sis user id", "sis login id"),
     *("integration id", "root account", "section"),
@@ -81,9 +74,9 @@ class Gradebook:
         self.roster, self.sheet, self.lessons = roster, roster.sheet, lessons
         header, is_canvas = self.sheet.header, self.sheet.service is Service.CANVAS
         used = [a.column for a in earlier if a.lessons == lessons and a.column in header]
-        self.column = find_column(self.sheet, lessons, column or next(reversed(used), None))
-        self.maximum = find_maximum(self.sheet, self.column)
-        self.places = 2 if is_canvas else decimal_places(self.sheet, self.column)
+        self.column = self.sheet.find_column(lessons, column or next(reversed(used), None))
+        self.maximum = self.sheet.find_maximum(self.column)
+        self.places = 2 if is_canvas else self.sheet.decimal_places(self.column)
         self.title = header[self.column]
         same = [a for a in earlier if column_key(a.column) == column_key(self.title)]
         shared = [a for a in same if set(a.lessons) & set(lessons)]
@@ -236,7 +229,8 @@ class Gradebook:
             raise Doubt(f"their total is incomplete until {' and '.join(unmarked)} is marked")
         if any(score.rivals for score in scores):
             raise Doubt("it is not decided which of their files counts")
-        if (points := total(scores)) is None or any(map(results.outdated, counted)):
+        is_outdated = any(differences(s, results.config) for s in counted)
+        if (points := total(scores)) is None or is_outdated:
             raise Doubt("their grading is incomplete")
         return points
 
@@ -247,7 +241,7 @@ class Gradebook:
         """Its export strips comments of their HTML, and its import would save them so. By default
         it reads commas between cells, and in every language it reads a decimal point."""
         sheet, column = self.sheet, self.column
-        columns = {sheet.id_column, *self.roster.name_columns, column, *time_columns(sheet, column)}
+        columns = {sheet.id_column, *self.roster.name_columns, column, *sheet.time_columns(column)}
         table = [sheet.rows[0], *(self._with(p.row, grade) for p, grade in grades.items())]
         return BOM + as_csv([row[index] for index in sorted(columns)] for row in table)
 
@@ -259,7 +253,7 @@ class Gradebook:
         is_comma = re.search(r",\d+$", self.maximum) or delimiter == ";" and "." not in self.maximum
         point = "," if is_comma else "."
         table = [sheet.header]
-        for row in points_possible(sheet):
+        for row in sheet.points_possible():
             if "e" in self.maximum.casefold():
                 row = self._with(row, number(as_number(self.maximum)).replace(".", point))
             table.append(row)

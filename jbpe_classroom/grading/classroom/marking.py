@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from jbpe.course.exercise import Written
 from jbpe_classroom.grading.classroom.adjust import as_digest
 from jbpe_classroom.grading.classroom.adjustments import Adjustment
+from jbpe_classroom.grading.classroom.folder import MARKING
+from jbpe_classroom.grading.classroom.pages import TEMPLATES
 from jbpe_classroom.grading.classroom.results import Results
 from jbpe_classroom.grading.classroom.students import Student, digest
-
-MARKING = "marking"
 
 
 @dataclass(frozen=True)
@@ -54,6 +54,10 @@ class Pile:
     def dealt(self, queue: list[Student]) -> list[Student]:
         """New answers join the end of the `queue`, so that no assistant's share is shuffled."""
         return list(dict.fromkeys([*queue, *(answer.student for answer in self.answers)]))
+
+    def html(self, queue: list[Student], hide_names: bool) -> str:
+        page = TEMPLATES.get_template("marking.html")
+        return page.render(pile=self, queue=queue, hide_names=hide_names)
 
 
 def page_of(lesson: str, question: str) -> str:

@@ -8,30 +8,24 @@ from pathlib import Path
 
 from jbpe.course.config import Config
 from jbpe_classroom.grading.classroom import adjust, settings
-from jbpe_classroom.grading.classroom.adjustments import Ledger
 from jbpe_classroom.grading.classroom.collect import collect, in_order
 from jbpe_classroom.grading.classroom.doubts import built_otherwise, upload_doubts
-from jbpe_classroom.grading.classroom.folder import Folder
+from jbpe_classroom.grading.classroom.earlier import read_record
+from jbpe_classroom.grading.classroom.folder import UPLOAD, Folder
 from jbpe_classroom.grading.classroom.groups import read_groups
 from jbpe_classroom.grading.classroom.intake import Intake
-from jbpe_classroom.grading.classroom.lessons_set import (
-    drop_unset,
-    lessons_meant,
-    set_lessons,
-    set_with,
-)
-from jbpe_classroom.grading.classroom.lms import UPLOAD, Gradebook, column_key
+from jbpe_classroom.grading.classroom.latest import choose, make_good
+from jbpe_classroom.grading.classroom.lessons_set import lessons_meant, set_with, take_lessons
+from jbpe_classroom.grading.classroom.lms import Gradebook, column_key
 from jbpe_classroom.grading.classroom.naming import name_all, require_their_worksheet, reunite
-from jbpe_classroom.grading.classroom.news import news, points_by_alias
-from jbpe_classroom.grading.classroom.record import RECORD_FOLDER, Record
+from jbpe_classroom.grading.classroom.record import Record
 from jbpe_classroom.grading.classroom.results import Results
 from jbpe_classroom.grading.classroom.roster import Roster
-from jbpe_classroom.grading.classroom.rows import Line
+from jbpe_classroom.grading.classroom.scores import number
 from jbpe_classroom.grading.classroom.senders import Known
 from jbpe_classroom.grading.classroom.sheet import read_sheet
 from jbpe_classroom.grading.classroom.students import Service, digest
-from jbpe_classroom.grading.classroom.submission import Cause, State, Submission
-from jbpe_classroom.grading.classroom.update import make_good
+from jbpe_classroom.grading.classroom.submission import State, Submission
 
 
 @dataclass(frozen=True)
@@ -65,7 +59,7 @@ class Plan:
         rows = adjust.read_files(options.adjust)
         self.record = record = self._earlier_record()
         told = options.lessons or self._lessons_changed_in_config()
-        self.config = config = settings.followed(options.config, record, options.out)
+        self.config = config = settings.followed(options.config, record)
         self.warnings = config.unfollowed(Path(), (options.path or options.out).parent)
         if options.hide_names is not None:
             record.hides_names = options.hide_names
@@ -74,7 +68,9 @@ class Plan:
         name_all(record, now, self.roster)
         for name in options.forget:
             self._forget(name)
-        self.before = points_by_alias(record.submissions, record.groups, Ledger(record.adjustments))
+        scores = Results(record, config, []).all_scores
+        self.before = {(one.student.alias, one.lesson): number(one.points) for one in scores}
+        """The grades that the folder held. A namesake changes a name, and not an alias."""
         self.lessons = told or lessons_meant(
             record, now, adjust.lessons_named(rows), config.lessons
         )
@@ -83,45 +79,43 @@ class Plan:
         if self.roster:
             own = [s for s in record.submissions if s.is_for(self.lessons)]
             require_their_worksheet(own, self.roster)
-        self._take_lessons(is_guessed=not (told or config.lessons))
+        if self.lessons:
+            take_lessons(self.intake, self.lessons, is_guessed=not (told or config.lessons))
         assigned = self._assigned(now)
         self._take_groups(self.lessons or assigned)
         for name in options.choose:
-            self.intake.choose(name)
-        seed = self._seed()
+            choose(name, record, self.warnings)
+        self.seed = seed = self._seed()
         self.to_grade = self.intake.to_grade(seed, is_new_seed=record.seed not in (None, seed))
         record.seed = seed
         self.warnings += self.intake.warnings
 
         record.submissions = in_order(record.submissions)
-        ledger = Ledger(record.adjustments)
-        self.results = Results(record.submissions, config, seed, assigned, record.groups, ledger)
+        self.results = Results(record, config, assigned)
         for files in self.results.by_student.values():
             make_good(files, self.lessons)
-        self.taken = self._take_adjustments(rows)
-        doubts = list(upload_doubts(self.results, self.lessons, self.intake.now))
+        self.taken = adjust.adjusted(rows, self.results, self.lessons, self.roster)
+        record.adjustments += self.taken.new
+        self.results.forget_scores()
         effect = f"no {UPLOAD} is written" if self.roster else "so are the totals"
+        doubts = list(upload_doubts(self.results, self.lessons, self.intake.now))
         self.warnings += [f"{what} in doubt, and {effect}: {why}" for what, why in doubts]
         if self.to_grade and options.config.path:
             for fact in built_otherwise(self.results, has_settings=True):
                 self.warnings.append(f"{fact} If you have changed that since, all is well.")
         self.gradebook = None if doubts else self._gradebook()
 
-    @property
-    def news(self) -> dict[str, list[str]]:
-        return news(self.results, self.intake.known, self.before, self.taken)
-
     def _earlier_record(self) -> Record:
         try:
-            return self.folder.read()
+            return read_record(self.options.out)
         except LookupError as error:
             if self.options.update:
                 raise ValueError(f"there is nothing to --update: {error}") from None
-            return Record()
+            return Record(self.options.out)
 
     def _lessons_changed_in_config(self) -> list[str]:
         """A term's file comes to list more lessons, and that must not change an earlier week's."""
-        copy = self.folder.path / RECORD_FOLDER / self.record.config
+        copy = self.record.place(self.record.config)
         if self.options.update or not self.options.config.lessons or not copy.is_file():
             return []
         kept = self.record.lessons_set
@@ -132,7 +126,7 @@ class Plan:
             return [], 0
         students = [one for s in self.record.submissions for one in (s.origin, s.student)]
         known = Known(students + (self.roster.students if self.roster else []), bool(self.roster))
-        lessons = told or {*self.config.lessons, *self._lessons_kept()}
+        lessons = told or {*self.config.lessons, *self.record.lessons}
         return collect(self.options.path, self.config, stack, self.options.out, lessons, known)
 
     def _forget(self, name: str) -> None:
@@ -143,13 +137,10 @@ class Plan:
             self.warnings.append(f"`--forget`: gradebook.csv has no student {name!r}.")
         self.record.submissions = [s for s in submissions if s not in theirs]
 
-    def _lessons_kept(self) -> list[str]:
-        return [name for lessons in self.record.lessons_set for name in lessons]
-
     def _assigned(self, now: list[Submission]) -> list[str]:
         """In doubt, all that anyone attempted: a total must not flatter those who skipped one."""
         tried = [s.lesson for s in (*self.record.submissions, *now) if s.counts and s.is_attempted]
-        return sorted({*(self.lessons or tried), *self._lessons_kept()})
+        return sorted({*(self.lessons or tried), *self.record.lessons})
 
     def _take_in(self, now: list[Submission]) -> Intake:
         lessons = self.lessons or self._assigned(now)
@@ -157,26 +148,18 @@ class Plan:
             s.came_with = lessons
             if s.is_version and s.lesson not in lessons:
                 if s.is_spare or not (self.lessons or s.counts):
-                    s.set_aside(State.SKIPPED, Cause.CAME_ALONG.format(s.lesson))
+                    s.set_aside(State.SKIPPED, f"it is blank, and {s.lesson} was not set")
                 elif self.lessons:
-                    s.set_aside(State.SKIPPED, Cause.NOT_ASKED.format(s.lesson))
+                    s.skip()
         lessons = sorted({*lessons, *(s.lesson for s in now if s.is_version)})
-        intake = Intake(self.record, self.folder, self.config, now, lessons)
+        intake = Intake(self.record, self.config, now, lessons, self.options.update)
         if intake.absent and not self.options.update:
             raise ValueError(
                 f"{self.options.out} holds the results of students who are not in "
                 f"{self.options.path}, such as {intake.absent[0].name}. Add --update to keep them, "
                 "or give another assignment an --out of its own"
             )
-        intake.note_additions(self.options.update)
         return intake
-
-    def _take_lessons(self, is_guessed: bool) -> None:
-        is_regrade_of_part = self.options.update and set_with(self.record, self.lessons)
-        if self.lessons and not is_regrade_of_part:
-            set_lessons(self.record, self.lessons, self.intake, is_guessed)
-        if self.lessons and not self.options.update:
-            drop_unset(self.record)
 
     def _seed(self) -> int:
         for seed in self.options.seed, self.record.seed:
@@ -201,15 +184,6 @@ class Plan:
                 if idle:
                     self.warnings.append(f"No hand-in was found for {', '.join(sorted(idle))}.")
         reunite(record)
-
-    def _take_adjustments(self, rows: list[Line]) -> adjust.Taken:
-        results = self.results
-        taken = adjust.adjusted(rows, results, self.lessons, self.roster)
-        for row in taken.new:
-            results.ledger.add(row)
-        self.record.adjustments = results.ledger.rows
-        results.forget_scores()
-        return taken
 
     def _gradebook(self) -> Gradebook | None:
         options, record = self.options, self.record

@@ -6,19 +6,21 @@ and each notebook's copy, feedback and code, named by their content: a class is 
 
 import hashlib
 import json
+from collections import ChainMap
 from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
 from typing import Any
 
+from jbpe._support.atomic import write_file
 from jbpe_classroom.grading.classroom.adjustments import Adjustment
-from jbpe_classroom.grading.classroom.assignment import Assignment
 from jbpe_classroom.grading.classroom.files import File
+from jbpe_classroom.grading.classroom.folder import RECORD, RECORD_FOLDER
 from jbpe_classroom.grading.classroom.groups import Group
 from jbpe_classroom.grading.classroom.students import Sender, Service, Student
 from jbpe_classroom.grading.classroom.submission import State, Submission
+from jbpe_classroom.grading.classroom.work import Work
 from jbpe_classroom.grading.marks import Mark, Status
 
-RECORD_FOLDER = "jbpe-record"
-RECORD = f"{RECORD_FOLDER}/results.json"
 SETTINGS = "settings-"
 """How the name of a folder with a copy of the settings starts."""
 VERSION = 2
@@ -27,10 +29,42 @@ MARK_KEYS = [f.name for f in fields(Mark) if f.name != "note"]
 NOT_PLAIN = "sender", "origin", "file", "neighbours", "marks"
 PLAIN_KEYS = [f.name for f in fields(Submission) if f.name not in NOT_PLAIN]
 RECORD_KEYS = "config", "seed", "group_files", "hides_names", "files", "pages"
+NESTED_KEYS = "assignments", "adjustments", "groups", "queues"
+
+
+@dataclass
+class Assignment:
+    """Lessons that give one grade together."""
+
+    lessons: list[str]
+    is_current: bool = True
+    """Whether they are known to have been set for the results that the folder holds now."""
+    column: str = ""
+    uploads: list[dict[str, float]] = field(default_factory=list)
+    """The grades that each upload brought anew, by the row's number."""
+    is_guessed: bool = False
+    """Whether only the notebooks showed that these lessons were set."""
+
+    def imported(self, exported: dict[str, float | None]) -> dict[str, float]:
+        """The grades that we last uploaded. An upload that shows nowhere was never imported.
+
+        >>> Assignment([], uploads=[{"1": 5, "2": 6}, {"2": 7}]).imported({"1": 9, "2": 6})
+        {'1': 5, '2': 6}
+        """
+        uploads = list(self.uploads)
+        while uploads and all(exported.get(row) != grade for row, grade in uploads[-1].items()):
+            uploads.pop()
+        return dict(ChainMap(*reversed(uploads)))
+
+    def add_upload(self, grades: dict[str, float]) -> None:
+        before = ChainMap(*reversed(self.uploads))
+        if new := {row: grade for row, grade in grades.items() if before.get(row) != grade}:
+            self.uploads.append(new)
 
 
 @dataclass
 class Record:
+    out: Path
     submissions: list[Submission] = field(default_factory=list)
     assignments: list[Assignment] = field(default_factory=list)
     config: str = ""
@@ -54,8 +88,8 @@ class Record:
     """What has no file yet, by the name that it will have."""
 
     @classmethod
-    def of(cls, stored: dict[str, Any]) -> "Record":
-        record = cls(**{key: stored[key] for key in RECORD_KEYS})
+    def of(cls, out: Path, stored: dict[str, Any]) -> "Record":
+        record = cls(out, **{key: stored[key] for key in RECORD_KEYS})
         record.submissions = list(map(_submission, stored["submissions"]))
         record.assignments = [Assignment(**one) for one in stored["assignments"]]
         for one in stored["adjustments"]:
@@ -71,17 +105,42 @@ class Record:
         """The lessons of each assignment that the folder's results are for."""
         return [assignment.lessons for assignment in self.assignments if assignment.is_current]
 
-    def text(self) -> str:
-        stored = {
-            "version": VERSION,
-            **{key: getattr(self, key) for key in RECORD_KEYS},
-            "assignments": list(map(asdict, self.assignments)),
-            "adjustments": list(map(asdict, self.adjustments)),
-            "groups": list(map(asdict, self.groups)),
-            "queues": {page: list(map(asdict, queue)) for page, queue in self.queues.items()},
-            "submissions": list(map(_stored, self.submissions)),
-        }
-        return json.dumps(stored)
+    @property
+    def lessons(self) -> set[str]:
+        return {lesson for lessons in self.lessons_set for lesson in lessons}
+
+    def with_group(self, s: Submission) -> set[Student]:
+        """Its student and, if they have a group for its lesson, all the names of that."""
+        found = {s.student}
+        for group in self.groups:
+            if group.lesson == s.lesson and group.includes(s.student):
+                found.update(group.members)
+                found.update(o.student for o in self.submissions if group.includes(o.student))
+        return found
+
+    def save(self) -> None:
+        """A failure here does stop the run, because all else is made from the record."""
+        self.save_parts()
+        stored = {key: getattr(self, key) for key in (*RECORD_KEYS, *NESTED_KEYS)}
+        stored |= {"version": VERSION, "submissions": list(map(_stored, self.submissions))}
+        write_file(self.out / RECORD, json.dumps(stored, default=asdict).encode())
+
+    def save_parts(self) -> None:
+        for name, content in self.unsaved.items():
+            write_file(self.place(name), content)
+        self.unsaved.clear()
+
+    def place(self, name: str) -> Path:
+        return self.out / RECORD_FOLDER / name
+
+    def part(self, name: str) -> str:
+        return self.place(name).read_text("utf-8") if self.place(name).is_file() else ""
+
+    def has_copy(self, s: Submission) -> bool:
+        return self.place(s.copy).is_file()
+
+    def copy_of(self, s: Submission) -> Work:
+        return Work.unpacked(self.place(s.copy).read_bytes(), s.lesson, s.file)
 
     def keep(self, content: str | bytes) -> str:
         """The name of the file that will hold `content`."""
@@ -94,8 +153,8 @@ class Record:
 
 def _stored(s: Submission) -> dict[str, Any]:
     return {
-        "student": asdict(s.student),
-        "origin": asdict(s.origin),
+        "student": s.student,
+        "origin": s.origin,
         "late": s.sender.late,
         "upload": s.sender.upload,
         "file": s.file.parts,

@@ -2,22 +2,24 @@
 
 import statistics
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
-from jbpe.course.exercise import required
+from jbpe.course.exercise import Lesson, required
 from jbpe_classroom.grading.classroom.doubts import doubts, waiting
+from jbpe_classroom.grading.classroom.folder import REPORT
 from jbpe_classroom.grading.classroom.latest import RULE
 from jbpe_classroom.grading.classroom.lms import Listed, Upload
 from jbpe_classroom.grading.classroom.marking import Pile, piles
-from jbpe_classroom.grading.classroom.pages import REPORT, TEMPLATES
+from jbpe_classroom.grading.classroom.pages import TEMPLATES, kind
+from jbpe_classroom.grading.classroom.plan import Plan
 from jbpe_classroom.grading.classroom.results import Results
+from jbpe_classroom.grading.classroom.returns import Returns
 from jbpe_classroom.grading.classroom.scores import Score
-from jbpe_classroom.grading.classroom.signs import kind
 from jbpe_classroom.grading.classroom.students import Student
 from jbpe_classroom.grading.classroom.submission import State, Submission
-from jbpe_classroom.grading.marks import Mark, Status
+from jbpe_classroom.grading.classroom.summary import news
+from jbpe_classroom.grading.kernel.sandbox import Sandbox
+from jbpe_classroom.grading.marks import Status
 
 MOST_BARS = 20
 MISSING = "not handed in"
@@ -28,31 +30,56 @@ INSTEAD = {
 }
 """What may have come in place of a lesson's notebook."""
 
+Who = dict[tuple[str, str], list[Student]]
+"""By an exercise and its mistake or rule, whose answers made or broke that."""
 
-@dataclass(frozen=True)
+
 class Summary:
     """How the class did on one lesson."""
 
-    name: str
-    title: str
-    points: list[float]
-    """Each student's, so far."""
-    is_incomplete: bool
-    max_points: float
-    groups: dict[str, Counter[str]]
-    """For each exercise, how many answers ended in each way."""
-    help: dict[str, dict[str, list[Student]]]
-    """For each exercise, whose answers ended in each way but right."""
-    practice: dict[str, Counter[str]]
-    """The same for the practice that anyone tried, without the blanks."""
-    mistakes: list[tuple[str, str, str, list[Student]]]
-    """The exercise, the mistake's name, its advice and who made it. The commonest is first."""
-    rules: list[tuple[str, str, list[Student]]]
-    """The exercise, a rule, and whose result breaks it. The most common is first."""
-    lines: list[tuple[str, Student, str]]
-    """Each other line to look at, once however many answers it fails: function, whose, line."""
-    bars: list[tuple[float, int]]
-    """From how many points each bar of the histogram starts, and how many it holds."""
+    def __init__(self, lesson: Lesson, scores: list[Score]) -> None:
+        self.name, self.title = lesson.name, lesson.title
+        self.points = [score.so_far for score in scores]
+        self.is_incomplete = any(score.unmarked for score in scores)
+        self.max_points = max(score.max_points for score in scores)
+        self.advice = {(e.name, m.name): m.advice for e in lesson.exercises for m in e.mistakes}
+        self.groups: dict[str, Counter[str]] = defaultdict(Counter)
+        """For each exercise, how many answers ended in each way."""
+        self.practice: dict[str, Counter[str]] = defaultdict(Counter)
+        """The same for the practice that anyone tried, without the blanks."""
+        self.help: dict[str, dict[str, list[Student]]] = defaultdict(lambda: defaultdict(list))
+        """For each exercise, whose answers ended in each way but right."""
+        self.mistakes: Who = defaultdict(list)
+        self.rules: Who = defaultdict(list)
+        self.lines: list[tuple[str, Student, str]] = []
+        """Each other line to look at, once however many answers it fails: function, whose, line."""
+        for score in scores:
+            self._add(score.student, score.submission)
+        self.lines.sort(key=lambda row: row[0])
+
+    def _add(self, student: Student, s: Submission) -> None:
+        marks = [mark for mark in s.marks if not (mark.is_written or mark.exercise in s.written)]
+        for mark in required(marks):
+            self.groups[mark.exercise][kind(mark)] += 1
+            if kind(mark) != "right":
+                self.help[mark.exercise][kind(mark)].append(student)
+        for mark in marks:
+            if mark.exercise not in self.groups and not mark.is_passed_over:
+                self.practice[mark.exercise][kind(mark)] += 1
+            if mark.mistake:
+                self.mistakes[mark.exercise, mark.mistake].append(student)
+            if mark.rule:
+                self.rules[mark.exercise, mark.rule].append(student)
+        places = {(m.function, m.line) for m in marks if m.line}
+        places -= {(m.function, m.line) for m in marks if m.mistake}
+        self.lines += [(function, student, line) for function, line in sorted(places)]
+
+    @property
+    def bars(self) -> list[tuple[float, int]]:
+        """From how many points each bar of the histogram starts, and how many it holds."""
+        most, step = self.max_points, int(self.max_points // MOST_BARS) + 1
+        heights = Counter(int(min(own, most) // step) for own in self.points)
+        return [(index * step, heights[index]) for index in range(int(most // step) + 1)]
 
     @property
     def median(self) -> float:
@@ -63,7 +90,10 @@ class Summary:
         return min(self.groups, key=lambda exercise: self.groups[exercise]["right"])
 
 
-def report_page(results: Results, links: dict[Student, str], upload: Upload, **facts: Any) -> str:
+def report_page(
+    plan: Plan, links: dict[Student, str], upload: Upload, returns: Returns, sandbox: Sandbox
+) -> str:
+    results = plan.results
     lessons = sorted({*results.lessons, *results.assigned})
     scores = results.all_scores
     graded = {n: [s for s in scores if s.lesson == n and s.submission.is_graded] for n in lessons}
@@ -75,7 +105,7 @@ def report_page(results: Results, links: dict[Student, str], upload: Upload, **f
         results=results,
         lessons=lessons,
         columns=columns,
-        summaries=[_summary(results, name, own) for name, own in graded.items() if own],
+        summaries=[Summary(plan.config.lesson(n), own) for n, own in graded.items() if own],
         seeds=sorted({s.seed for s in results.graded if s.seed is not None}),
         piles=piles(results),
         unreadable=[s for s in results.submissions if s.status in (State.UNREADABLE, State.LINK)],
@@ -87,7 +117,11 @@ def report_page(results: Results, links: dict[Student, str], upload: Upload, **f
         doubts=doubts(results),
         waiting=waiting(results),
         blanks=partial(_blanks, scores),
-        **facts,
+        commonest_first=_commonest_first,
+        returns=returns,
+        sandbox=sandbox if plan.to_grade else "",
+        plan=plan,
+        news=news(plan),
     )
 
 
@@ -122,51 +156,5 @@ def _blanks(scores: list[Score], pile: Pile) -> list[Student]:
     ]
 
 
-def _by_program(submission: Submission) -> list[Mark]:
-    return [m for m in submission.marks if not (m.is_written or m.exercise in submission.written)]
-
-
-def _summary(results: Results, name: str, scores: list[Score]) -> Summary:
-    lesson, most = results.config.lesson(name), max(score.max_points for score in scores)
-    groups: dict[str, Counter[str]] = defaultdict(Counter)
-    practice: dict[str, Counter[str]] = defaultdict(Counter)
-    needy: dict[str, dict[str, list[Student]]] = defaultdict(lambda: defaultdict(list))
-    made: dict[tuple[str, str], list[Student]] = defaultdict(list)
-    broke: dict[tuple[str, str], list[Student]] = defaultdict(list)
-    lines = []
-    for score in scores:
-        student, marks = score.student, _by_program(score.submission)
-        for mark in required(marks):
-            groups[mark.exercise][kind(mark)] += 1
-            if kind(mark) != "right":
-                needy[mark.exercise][kind(mark)].append(student)
-        for mark in marks:
-            if mark.exercise not in groups and not mark.is_passed_over:
-                practice[mark.exercise][kind(mark)] += 1
-            if mark.mistake:
-                made[mark.exercise, mark.mistake].append(student)
-            if mark.rule:
-                broke[mark.exercise, mark.rule].append(student)
-        places = {(m.function, m.line) for m in marks if m.line}
-        places -= {(m.function, m.line) for m in marks if m.mistake}
-        lines += [(function, student, line) for function, line in sorted(places)]
-    lines.sort(key=lambda row: row[0])
-    advice = {(e.name, m.name): m.advice for e in lesson.exercises for m in e.mistakes}
-    mistakes = [(*key, advice.get(key, ""), who) for key, who in made.items()]
-    mistakes.sort(key=lambda mistake: -len(mistake[3]))
-    points, step = [score.so_far for score in scores], int(most // MOST_BARS) + 1
-    heights = Counter(int(min(own, most) // step) for own in points)
-    return Summary(
-        name,
-        lesson.title,
-        points,
-        any(score.unmarked for score in scores),
-        most,
-        groups,
-        {exercise: needy[exercise] for exercise in groups if exercise in needy},
-        practice,
-        mistakes,
-        sorted(((*key, who) for key, who in broke.items()), key=lambda rule: -len(rule[2])),
-        lines,
-        [(float(index * step), heights[index]) for index in range(int(most // step) + 1)],
-    )
+def _commonest_first(who: Who) -> list[tuple[str, str, list[Student]]]:
+    return sorted(((*what, students) for what, students in who.items()), key=lambda r: -len(r[2]))

@@ -1,43 +1,32 @@
 """The results of a class while it is graded, and the sums that its tables and pages show."""
 
 from collections import Counter
-from dataclasses import dataclass, field
 from functools import cached_property
 
 from jbpe.course.config import Config
 from jbpe_classroom.grading.classroom import settings
 from jbpe_classroom.grading.classroom.adjustments import Adjustment, Ledger
 from jbpe_classroom.grading.classroom.files import is_notebook
-from jbpe_classroom.grading.classroom.groups import Group
 from jbpe_classroom.grading.classroom.latest import settle
+from jbpe_classroom.grading.classroom.record import Record
 from jbpe_classroom.grading.classroom.scores import Score, scores_of
 from jbpe_classroom.grading.classroom.students import Student, natural
-from jbpe_classroom.grading.classroom.submission import State, Submission
+from jbpe_classroom.grading.classroom.submission import State, Submission, by_student
 from jbpe_classroom.grading.grader import Graded
 from jbpe_classroom.grading.marks import Mark, Status
 
 
-@dataclass
 class Results:
-    submissions: list[Submission]
-    config: Config
-    seed: int
-    assigned: list[str]
-    """The lessons that every student's total is out of."""
-    groups: list[Group] = field(default_factory=list)
-    ledger: Ledger = field(default_factory=Ledger)
-
-    @cached_property
-    def by_student(self) -> dict[Student, list[Submission]]:
-        grouped: dict[Student, list[Submission]] = {}
-        for submission in self.submissions:
-            grouped.setdefault(submission.student, []).append(submission)
-        return grouped
+    def __init__(self, record: Record, config: Config, assigned: list[str]) -> None:
+        """`assigned` are the lessons that every student's total is out of."""
+        self.record, self.config, self.assigned = record, config, assigned
+        self.submissions, self.groups = record.submissions, record.groups
+        self.by_student = by_student(self.submissions)
 
     @cached_property
     def scores(self) -> dict[Student, dict[str, Score]]:
         """Everyone who has a row in the gradebook and a page, with their score in each lesson."""
-        scores = scores_of(self.submissions, self.groups, self.ledger)
+        scores = scores_of(self.submissions, self.groups, Ledger(self.record.adjustments))
         in_order = sorted(scores, key=lambda student: (natural(student.name), student))
         return {student: dict(sorted(scores[student].items())) for student in in_order}
 
@@ -86,9 +75,6 @@ class Results:
             return ""
         return f"INCOMPLETE: {missing} of {self.lessons.total()} notebooks were not graded."
 
-    def counted(self, student: Student) -> dict[str, Submission]:
-        return {s.lesson: s for s in self.by_student[student] if s.counts}
-
     def max_points(self, *lessons: str) -> float:
         return sum(points for name in lessons for points in self.points_in(name).values())
 
@@ -106,9 +92,6 @@ class Results:
             return self.points_in(s.lesson)
         return {mark.exercise: mark.max_points for mark in s.marks}
 
-    def outdated(self, result: Submission) -> str:
-        return settings.differences(result, self.config)
-
     def enter(self, s: Submission, graded: Graded) -> bool:
         """Give a notebook its result, and say whether it took it.
 
@@ -119,13 +102,14 @@ class Results:
         if s.is_graded and not s.is_due and sum(mark.points for mark in graded.marks) < s.points:
             return False
         if s.status is State.WAITING:
-            self.counted(s.student)[s.lesson].give_way_to(s)
+            own = self.by_student[s.student]
+            next(old for old in own if old.counts and old.lesson == s.lesson).give_way_to(s)
         s.status = State.ERROR if graded.failure else State.GRADED
         s.marks = [*graded.marks, *self._written(s)]
         s.detail, s.notes, s.review, s.is_due = "", graded.notes, [*graded.review], False
         for name in s.unasked:
             s.review.append(f"It does not have the question {name}, and may be an older copy.")
-        settings.note_settings(s, self.config, self.seed)
+        settings.note_settings(s, self.config, self.record.seed)
         settle(self.by_student[s.student])
         self.forget_scores()
         return True

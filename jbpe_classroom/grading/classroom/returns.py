@@ -5,21 +5,21 @@ one member's alone, and no page has a lesson of another assignment, when groups 
 """
 
 import re
-from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from jbpe._support.wording import counted
 from jbpe_classroom.grading.classroom.canvas import readings
-from jbpe_classroom.grading.classroom.pages import FEEDBACK, feedback_page, page_names
+from jbpe_classroom.grading.classroom.folder import FEEDBACK, ZIP, page_names
+from jbpe_classroom.grading.classroom.pages import feedback_page
 from jbpe_classroom.grading.classroom.results import Results
 from jbpe_classroom.grading.classroom.roster import Roster
 from jbpe_classroom.grading.classroom.scores import Score
-from jbpe_classroom.grading.classroom.students import Service, Student
-from jbpe_classroom.grading.classroom.submission import Submission
+from jbpe_classroom.grading.classroom.students import Service, Student, squeezed
+from jbpe_classroom.grading.classroom.submission import Submission, by_student
 from jbpe_classroom.handout.wheels import zipped
 
-ZIP, PAGE = "feedback.zip", "feedback.html"
+PAGE = "feedback.html"
 WHERE = {
     Service.CANVAS: 'for "Re-Upload Submissions" in Canvas',
     Service.MOODLE: 'for "Upload multiple feedback files in a zip" in Moodle',
@@ -35,13 +35,8 @@ class Returns:
     """Whose page has to be sent in some other way."""
 
 
-def returns(
-    results: Results, lessons: Sequence[str], roster: Roster | None, feedback: Callable[[str], str]
-) -> Returns:
-    files: dict[Student, list[Submission]] = defaultdict(list)
-    for s in results.submissions:
-        if s.is_for(lessons):
-            files[s.student].append(s)
+def returns(results: Results, lessons: Sequence[str], roster: Roster | None) -> Returns:
+    files = by_student(s for s in results.submissions if s.is_for(lessons))
     scores = {
         student: [score for lesson, score in own.items() if lesson in lessons]
         for student, own in results.scores.items()
@@ -61,9 +56,9 @@ def returns(
         if not found or found[0] is not service:
             continue
         teams = [g for g in results.groups if g.lesson in lessons and g.includes(sender)]
-        is_team = any(team.is_called(sender.own_name) for team in teams) or any(
-            s.is_by(team.name) for team in teams for s in files[sender]
-        )
+        parts = [part for s in files[sender] for part in s.file.parts]
+        in_canvas = {squeezed(one.student.name) for part in parts for one in readings(part)}
+        is_team = any(g.is_called(sender.own_name) or squeezed(g.name) in in_canvas for g in teams)
         # Canvas's name for the group may not be the one that `--groups` gives it.
         if is_team or teams and roster and roster.match(sender).is_by_number_alone:
             members = teams[0].members
@@ -85,8 +80,7 @@ def returns(
         return Returns()
     written = {}
     for name, (student, own) in pages.items():
-        aside = [s for s in files.get(student, []) if not s.counts]
-        page = feedback_page(results, student, own, aside, feedback)
+        page = feedback_page(results, student, own, files.get(student, []))
         written[name] = page.encode(errors="backslashreplace")
     summary = f"{ZIP} has {counted(len(pages), 'page')}, {WHERE[service]}."
     if waiting := sum(any(one.points is None for one in own) for _, own in pages.values()):

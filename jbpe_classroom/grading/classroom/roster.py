@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass, field
 
-from jbpe_classroom.grading.classroom.sheet import Row, Sheet
+from jbpe_classroom.grading.classroom.rows import Row
+from jbpe_classroom.grading.classroom.sheet import Sheet
 from jbpe_classroom.grading.classroom.students import Service, Student, agree, name_key, squeezed
 
 

@@ -2,7 +2,7 @@
 
 import signal
 import time
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import PurePosixPath
@@ -11,24 +11,27 @@ from tqdm import tqdm
 
 from jbpe.text_files import BOM
 from jbpe_classroom.grading.classroom import summary
-from jbpe_classroom.grading.classroom.folder import FILES
-from jbpe_classroom.grading.classroom.lms import UPLOAD, Upload
-from jbpe_classroom.grading.classroom.marking import page_of, piles
-from jbpe_classroom.grading.classroom.pages import (
+from jbpe_classroom.grading.classroom.folder import (
     ANSWERS,
+    FILES,
+    FOR_EXCEL,
+    RECORD,
+    RECORD_FOLDER,
     REPORT,
-    feedback_page,
-    marking_page,
-    notes_html,
+    UPLOAD,
+    ZIP,
     page_names,
 )
+from jbpe_classroom.grading.classroom.lms import Upload
+from jbpe_classroom.grading.classroom.marking import page_of, piles
+from jbpe_classroom.grading.classroom.pages import feedback_page, notes_html
 from jbpe_classroom.grading.classroom.plan import Options, Plan
-from jbpe_classroom.grading.classroom.record import RECORD, RECORD_FOLDER, SETTINGS
+from jbpe_classroom.grading.classroom.record import SETTINGS
 from jbpe_classroom.grading.classroom.report import report_page
-from jbpe_classroom.grading.classroom.returns import ZIP, Returns, returns
+from jbpe_classroom.grading.classroom.returns import Returns, returns
 from jbpe_classroom.grading.classroom.students import Student, digest
-from jbpe_classroom.grading.classroom.submission import Cause, Submission
-from jbpe_classroom.grading.classroom.tables import FOR_EXCEL, tables
+from jbpe_classroom.grading.classroom.submission import Submission
+from jbpe_classroom.grading.classroom.tables import tables
 from jbpe_classroom.grading.classroom.work import Work
 from jbpe_classroom.grading.grader import Graded, grade
 from jbpe_classroom.grading.kernel.sandbox import Sandbox
@@ -37,9 +40,7 @@ from jbpe_classroom.grading.notebook.cells import Cell
 
 FAILED, INTERRUPTED = 1, 130
 SHARE_FOR_SAVING = 0.02
-"""The tables are written after each notebook, unless that would take more of the time than this."""
-REPORT_SECONDS = 20
-"""The report is written only this often."""
+"""The results are written after each notebook, unless that takes more of the time than this."""
 
 
 def grade_class(options: Options) -> int:
@@ -54,10 +55,8 @@ def grade_class(options: Options) -> int:
         stack.enter_context(plan.folder.held())
         summary.before(plan, run.sandbox)
         status = INTERRUPTED
-        with suppress(KeyboardInterrupt), _ending_as_interruption(), closing(run.grade()) as graded:
-            count = len(plan.to_grade)
-            for _ in tqdm(graded, "Grading", count, unit="notebook", disable=not count):
-                pass
+        with suppress(KeyboardInterrupt), _ending_as_interruption():
+            run.grade()
             is_unfinished = any(s.is_unfinished for s in plan.to_grade)
             status = FAILED if is_unfinished or plan.folder.blocked else 0
     summary.after(plan, run.upload, run.returns, run.failures)
@@ -77,19 +76,20 @@ class Run:
         self.upload, self.returns = Upload(), Returns()
         self.code: dict[Submission, str] = {}
         """Of the notebooks that are being graded."""
-        self.next_save = self.next_report = 0.0
+        self.next_save = 0.0
 
-    def grade(self) -> Generator[Submission, None, None]:
-        """Give each submission as it is graded. However this ends, the results are saved."""
+    def grade(self) -> None:
+        """However this ends, the results are saved."""
+        plan, count = self.plan, len(self.plan.to_grade)
+        finished = grade(self._notebooks(), plan.config, plan.seed, self.sandbox, plan.options.jobs)
+        bar = tqdm(finished, "Grading", count, unit="notebook", disable=not count)
         self._begin()
-        settings = self.plan.config, self.results.seed, self.sandbox, self.plan.options.jobs
         try:
-            with closing(grade(self._notebooks(), *settings)) as finished:
-                for submission, graded in finished:
-                    self._enter(submission, graded)
+            with closing(finished), bar:
+                for s, graded in bar:
+                    self._enter(s, graded)
                     if time.monotonic() > self.next_save:
-                        self._save(report=time.monotonic() > self.next_report)
-                    yield submission
+                        self._save()
         finally:
             self._end()
 
@@ -113,7 +113,7 @@ class Run:
         self._keep_copies()
         self.links = {student: page for student, page in self.pages.items() if page in earlier}
         self.changed = set(self.links)
-        self._save(report=True)
+        self._save()
         parts = (name for s in self.results.submissions for name in (s.feedback, s.code, s.copy))
         in_use = {*FILES, RECORD, *self.links.values(), *(f"{RECORD_FOLDER}/{n}" for n in parts)}
         for name in set(earlier) - in_use:
@@ -123,14 +123,14 @@ class Run:
     def _keep_copies(self) -> None:
         """So that a hand-in can be graded again with the class, though the download lacks it."""
         for s in self.plan.intake.now:
-            if s.is_version and not self.folder.has_copy(s):
+            if s.is_version and not self.record.has_copy(s):
                 with suppress(ValueError, OSError):  # It is named when its turn comes.
                     s.copy = self.record.keep(self._unchanged(s).packed())
-                self.folder.save_parts(self.record)
+                self.record.save_parts()
 
     def _unchanged(self, s: Submission) -> Work:
-        work = self.plan.intake.work(s)
-        if s in self.plan.intake.at_hand and work.digest != s.digest:
+        work = s.work()
+        if work.digest != s.digest:
             raise ValueError("it has other work in it now")
         return work
 
@@ -141,14 +141,14 @@ class Run:
         files, record = {}, self.record
         for pile in piles(self.results):
             record.queues[pile.page] = queue = pile.dealt(record.queues.get(pile.page, []))
-            files[pile.page] = marking_page(pile, queue, record.hides_names)
-        self.folder.save(record)
+            files[pile.page] = pile.html(queue, record.hides_names)
+        record.save()
         for name, s in self._answer_files().items():
             if s.code and s.is_graded:
-                files[name] = self.folder.part(s.code)
+                files[name] = record.part(s.code)
         record.files = list(files)
-        self.returns = returns(self.results, self.plan.lessons, self.plan.roster, self.folder.part)
-        self._save(report=True)
+        self.returns = returns(self.results, self.plan.lessons, self.plan.roster)
+        self._save()
         for name, text in files.items():
             self.folder.write(name, text)
         if self.returns.content:
@@ -158,15 +158,12 @@ class Run:
 
     def _answer_files(self) -> dict[str, Submission]:
         """A group has one, or a detector would find it copied from itself."""
-        scores = (one.shared for own in self.results.scores.values() for one in own.values())
-        by_lesson: dict[str, dict[Student, Submission]] = {}
-        for score in scores:
-            by_lesson.setdefault(score.lesson, {})[score.student] = score.submission
-        return {
-            f"{ANSWERS}/{lesson}/{PurePosixPath(page).stem}.py": own[student]
-            for lesson, own in by_lesson.items()
-            for student, page in page_names(list(own)).items()
-        }
+        files, scores = {}, [score.shared for score in self.results.all_scores]
+        for lesson in self.results.lessons:
+            own = {one.student: one.submission for one in scores if one.lesson == lesson}
+            for student, page in page_names(list(own)).items():
+                files[f"{ANSWERS}/{lesson}/{PurePosixPath(page).stem}.py"] = own[student]
+        return files
 
     def _may_write(self) -> list[str]:
         lessons = map(self.results.config.lesson, self.results.lessons)
@@ -178,45 +175,33 @@ class Run:
     def _notebooks(self) -> Iterator[tuple[Submission, str, list[Cell], dict[str, bytes]]]:
         for s in self.plan.to_grade:
             try:
-                work = self.folder.copy_of(s) if s.copy else self._unchanged(s)
+                work = self.record.copy_of(s) if s.copy else self._unchanged(s)
                 self.code[s] = own_code(work.cells, self.results.config.lesson(s.lesson))
             except (ValueError, OSError) as error:
-                self.failures.add(f"{s.path}: {Cause.CHANGED.format(error)}")
+                cause = "it changed while the class was graded, and has no grade yet"
+                self.failures.add(f"{s.path}: {cause}: {error}")
             else:
                 yield s, s.lesson, work.cells, work.helpers
 
-    def _save(self, report: bool) -> None:
+    def _save(self) -> None:
         started = time.thread_time()
-        self.folder.save_parts(self.record)
+        self.record.save_parts()
         for student in self.changed:
             self._write_page(student)
         self.changed.clear()
-        self.folder.save(self.record)
+        self.record.save()
         for name, text in tables(self.results).items():
             self.folder.write(name, text)
-            if report:
-                self.folder.write(FOR_EXCEL[name], BOM + text)
+            self.folder.write(FOR_EXCEL[name], BOM + text)
+        page = report_page(self.plan, self.links, self.upload, self.returns, self.sandbox)
+        self.folder.write(REPORT, page)
         self.next_save = time.monotonic() + (time.thread_time() - started) / SHARE_FOR_SAVING
-        if report:
-            plan = self.plan
-            page = report_page(
-                self.results,
-                self.links,
-                self.upload,
-                returns=self.returns,
-                sandbox=self.sandbox if plan.to_grade else "",
-                clutter=plan.clutter,
-                warnings=plan.warnings,
-                news=plan.news,
-            )
-            self.folder.write(REPORT, page)
-            self.next_report = time.monotonic() + REPORT_SECONDS
 
     def _write_page(self, student: Student) -> None:
         name = self.pages[student]
         scores = list(self.results.scores.get(student, {}).values())
-        aside = [s for s in self.results.by_student.get(student, []) if not s.counts]
-        page = feedback_page(self.results, student, scores, aside, self.folder.part)
+        files = self.results.by_student.get(student, [])
+        page = feedback_page(self.results, student, scores, files)
         if student not in self.links or self.record.pages.get(name) != digest(page):
             self.folder.write(name, page)
         if name not in self.folder.blocked:

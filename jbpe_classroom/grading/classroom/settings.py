@@ -7,13 +7,13 @@ from jbpe._support.paths import LESSONS
 from jbpe.course.config import Config
 from jbpe.course.source import checks_text
 from jbpe.text_files import read_text
-from jbpe_classroom.grading.classroom.record import RECORD_FOLDER, SETTINGS, Record
+from jbpe_classroom.grading.classroom.record import SETTINGS, Record
 from jbpe_classroom.grading.classroom.scores import number
 from jbpe_classroom.grading.classroom.students import digest
 from jbpe_classroom.grading.classroom.submission import Submission
 
 
-def followed(given: Config, record: Record, out: Path) -> Config:
+def followed(given: Config, record: Record) -> Config:
     """The settings of this run. Those that `--config` gives become the folder's."""
     if given.path:
         files = {
@@ -25,10 +25,10 @@ def followed(given: Config, record: Record, out: Path) -> Config:
         return given
     if not record.config:
         return given
-    if not (copy := out / RECORD_FOLDER / record.config).is_file():
+    if not (copy := record.place(record.config)).is_file():
         raise ValueError(
-            f"{out} was graded by {copy.name}, and has no copy of it: give that file as --config "
-            "once, and the folder will keep it"
+            f"{record.out} was graded by {copy.name}, and has no copy of it: give that file as "
+            "--config once, and the folder will keep it"
         )
     return Config.read(copy)
 
@@ -40,7 +40,7 @@ def points_in(config: Config, name: str) -> dict[str, float]:
     return {task.name: task.points for task in tasks}
 
 
-def note_settings(s: Submission, config: Config, seed: int) -> None:
+def note_settings(s: Submission, config: Config, seed: int | None) -> None:
     """On a notebook that was just graded by them. Its marks have the points."""
     s.seed, s.follow_through, s.checks = seed, config.follow_through, checks_of(s.lesson)
     s.thresholds, s.declared_in = _thresholds(config, s.lesson), _declared_in(config, s.lesson)

@@ -1,23 +1,21 @@
-"""Read the CSV that Canvas or Moodle exported, however a spreadsheet has saved it since."""
+"""The CSV that Canvas or Moodle exported: its students, its grades, and what they are out of."""
 
-import csv
-import io
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from jbpe.text_files import BOM, decode_text, encoding_of
+from jbpe.text_files import encoding_of
+from jbpe_classroom.grading.classroom.rows import OLD_ENCODING, Row, as_id, as_number, readings
 from jbpe_classroom.grading.classroom.students import Service
 
-DELIMITERS = ",;\t|"
-OLD_ENCODING = "cp1252"
 PARTICIPANT = re.compile(r"([^\W\d][^\d@]*?)(\d+)")
 """Moodle's "Participant 17", in any language."""
-
-Row = list[str]
+CANVAS_ASSIGNMENT = re.compile(r".*\(\d+\)", re.S)
+TIME = re.compile(r"-|.{0,60}\d(:|\.| ?h ?)\d\d.{0,30}")
+SCALE = "the assignment is graded on a scale, which points cannot fill: give it a maximum in points"
 
 
 @dataclass
@@ -50,22 +48,100 @@ class Sheet:
             return found[2] if (found := PARTICIPANT.fullmatch(cell)) else ""
         return as_id(cell)
 
+    def find_column(self, lessons: Sequence[str], wanted: str | None) -> int:
+        titles = dict(enumerate(self.header))
+        if self.service is Service.CANVAS:
+            titles = {i: t for i, t in titles.items() if CANVAS_ASSIGNMENT.fullmatch(t)}
+        elif self.columns("scale", "skala") or any(self._is_scale(column) for column in titles):
+            raise LookupError(SCALE)
+        if wanted:
+            exact = [i for i, title in titles.items() if title.casefold() == wanted.casefold()]
+            partly = [i for i, title in titles.items() if wanted.casefold() in title.casefold()]
+            found = exact or partly
+        elif self.service is Service.MOODLE:
+            # In any language, the grade comes just before the maximum, which is the same for all.
+            before = {i: maximum for i in titles if (maximum := self._constant(i + 1))}
+            exact = [i for i, maximum in before.items() if re.search(r"\d[.,]\d\d$", maximum)]
+            found = self.columns("grade") or exact or list(before)
+        else:
+            words = _letters(lessons[0]) if len(lessons) == 1 else None
+            found = [i for i, title in titles.items() if words and words in _letters(title)]
+            found = found or list(titles)
+        if len(found) == 1:
+            return found[0]
+        if not titles:
+            raise LookupError(
+                "it has no assignment's column: create the assignment, and export again"
+            )
+        choices = ", ".join(f'"{title}"' for title in titles.values() if title)
+        raise LookupError(f"say with --column which one column gets the grades: {choices}")
 
-def as_id(cell: str) -> str:
-    """A spreadsheet may have made 12345 into 12,345 or 12345.0 or ="12345"."""
-    cell = re.sub(r"[.,]0{1,2}$", "", cell.strip("=\"'"))
-    return re.sub(r"[\s,.'’]", "", cell) if re.fullmatch(r"\d[\d\s,.'’]*", cell) else ""
+    def find_maximum(self, column: int) -> str:
+        """The cell that says what the grades in `column` are out of, or "" if there is none."""
+        if self.service is Service.CANVAS:
+            rows = self.points_possible()
+            cells = [row[column] for row in rows if _is_named(row) or re.search(r"\d", row[column])]
+        elif named := self.columns("maximum grade"):
+            cells = [row[named[0]] for row in self.students]
+        else:
+            cells = [row[column + 1] for row in self.students if column + 1 < len(row)]
+            if not any(map(as_number, cells)):
+                return ""
+        cells = [cell.strip() for cell in cells if cell.strip()]
+        if len({as_number(cell) for cell in cells}) > 1 or cells and as_number(cells[0]) is None:
+            found = ", ".join(map(repr, sorted(set(cells))[:3]))
+            raise LookupError(
+                f"the maximum grade should be one number, and is {found}: export again"
+            )
+        return cells[0] if cells else ""
 
+    def points_possible(self) -> list[Row]:
+        """Canvas's row of that name, if it is there. Sorting a spreadsheet may have moved it."""
+        others = [row for row in self.rows[1:] if not self.id_of(row)]
+        named = list(filter(_is_named, others))
+        return named[:1] or self.rows[1 : self.rows.index(self.students[0])][-1:]
 
-def read_table_bytes(path: Path) -> bytes:
-    data = path.read_bytes()
-    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        raise ValueError(f"{path} is a workbook: save it as CSV, and give that file")
-    return data
+    def decimal_places(self, column: int) -> int:
+        """How many the export rounds to. A spreadsheet may have dropped the zeros that show it."""
+        places = 0
+        for cell in [self.find_maximum(column), *(row[column] for row in self.students)]:
+            if (value := as_number(cell)) is not None:
+                written = re.search(r"[.,](\d+)$", cell.strip())
+                digits = written[1] if written else f"{value:g}".partition(".")[2]
+                places = max(places, len(digits))
+        return places
+
+    def time_columns(self, column: int) -> list[int]:
+        """Moodle's import needs "Last modified (grade)". In any language, it is one of the first
+        two columns of times after the grades in `column`, and the feedback comes after it."""
+        if named := self.columns("last modified (grade)"):
+            return named
+        found = []
+        for index in range(column + 2, len(self.header)):
+            cells = {row[index].strip() for row in self.students} - {""}
+            if cells and all(TIME.fullmatch(cell) for cell in cells):
+                found.append(index)
+        return found[:2]
+
+    def _is_scale(self, column: int) -> bool:
+        """In place of a maximum, Moodle gives everyone a scale's steps, on one line or several."""
+        steps, *others = {row[column].strip() for row in self.students}
+        if others or len(steps.split()) < 2 or re.fullmatch(r"\d\s\d{3}[.,]\d+", steps):
+            return False
+        grades = {row[column - 1].strip() for row in self.students}
+        elsewhere = set(range(len(self.header))) - {column - 1, column}
+        # Where there is a maximum, this is only a status or a comment that everyone has.
+        has_maximum = any(self._constant(other) for other in elsewhere)
+        return not has_maximum and all(grade in steps for grade in grades)
+
+    def _constant(self, column: int) -> str:
+        """The number that every student has in `column`, or ""."""
+        cells = [row[column].strip() for row in self.students if column < len(row)]
+        return cells[0] if len(set(map(as_number, cells))) == 1 and as_number(cells[0]) else ""
 
 
 def read_sheet(path: Path) -> Sheet:
-    data = read_table_bytes(path)
+    data = path.read_bytes()
     for delimiter, table in readings(data, str(path)):
         if sheet := _recognised(list(table.values()), delimiter):
             sheet.guessed_encoding = encoding_of(data, fallback=OLD_ENCODING) == OLD_ENCODING
@@ -75,38 +151,6 @@ def read_sheet(path: Path) -> Sheet:
         f"{path} is neither a Canvas gradebook (which has the columns Student and ID) nor a Moodle "
         'grading worksheet (whose first column has "Participant N"), or it lists no students'
     )
-
-
-def readings(data: bytes, name: str) -> Iterator[tuple[str, dict[int, Row]]]:
-    """A CSV file's table by each delimiter in turn, with no empty rows and no short ones.
-
-    Each row is under the number that a spreadsheet shows beside it.
-    """
-    text = decode_text(data, name, exact=True, fallback=OLD_ENCODING).removeprefix(BOM)
-    text = re.sub(r'\A"?sep=[^\r\n]*\r?\n?', "", text)  # Excel's note to itself.
-    for delimiter in DELIMITERS:
-        lines = io.StringIO(text, newline="")
-        try:
-            table = list(csv.reader(lines, delimiter=delimiter, skipinitialspace=True))
-        except csv.Error:
-            continue
-        width = max(map(len, table), default=0)
-        rows = ((n, row) for n, row in enumerate(table, 1) if "".join(row).strip())
-        yield delimiter, {n: row + [""] * (width - len(row)) for n, row in rows}
-
-
-def as_number(cell: str) -> float | None:
-    r"""
-    >>> [as_number(cell) for cell in (" 10,50", "1,000.00", "12.125", "(read only)", "1\n2\n3")]
-    [10.5, 1000.0, 12.125, None, None]
-    >>> as_number("1.000E+01"), as_number("4,67e0")
-    (10.0, 4.67)
-    """
-    cell = unicodedata.normalize("NFKC", cell).strip()
-    if re.fullmatch(r"\d+([.,]\d*)?E[+-]?\d\d?", cell, re.I):
-        return float(cell.replace(",", "."))
-    found = re.fullmatch(r"(\d+|\d{1,3}(?:[ ,.'’]\d{3})+?)(?:[.,](\d+))?", cell)
-    return float(f"{re.sub(r'[^0-9]', '', found[1])}.{found[2] or 0}") if found else None
 
 
 def _recognised(table: list[Row], delimiter: str) -> Sheet | None:
@@ -130,3 +174,11 @@ def _require_whole_ids(sheet: Sheet, path: Path) -> None:
     for row in sheet.rows:
         if re.fullmatch(r"\d[.,]?\d*E\+\d+", cell := row[sheet.id_column].strip(), re.I):
             raise ValueError(f"{path}: a spreadsheet has rounded the ID {cell}: export it again")
+
+
+def _is_named(row: Row) -> bool:
+    return "pointspossible" in map(_letters, row)
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"[^a-z]", "", text.casefold())

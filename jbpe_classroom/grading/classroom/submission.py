@@ -1,20 +1,12 @@
 """One lesson in one file that was handed in, and what became of it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum, auto
 from typing import Self
 
-from jbpe_classroom.grading.classroom.canvas import readings
 from jbpe_classroom.grading.classroom.files import File
-from jbpe_classroom.grading.classroom.students import (
-    Sender,
-    Service,
-    Student,
-    digest,
-    name_key,
-    squeezed,
-)
+from jbpe_classroom.grading.classroom.students import Sender, Service, Student, digest, name_key
 from jbpe_classroom.grading.classroom.work import Work
 from jbpe_classroom.grading.marks import Mark
 
@@ -42,27 +34,6 @@ class State(StrEnum):
     SUPERSEDED = auto()
     SKIPPED = auto()
     EMPTY = auto()
-
-
-class Cause(StrEnum):
-    """Why a file has no grade. What is wrong inside a file is worded by the code that reads it."""
-
-    NOT_YET = "INCOMPLETE: the run ended before this notebook was graded"
-    NOT_AGAIN = "INCOMPLETE: it was not graded in the update, so the earlier grade stands"
-    STANDS = "{}. Any earlier grade stands"
-    CHANGED = "it changed while the class was graded, and has no grade yet: {}"
-    NOT_A_NOTEBOOK = "it is not an .ipynb file, and was not opened"
-    NOT_AN_EXPORT = "it is not an .ipynb file, nor a .py file that was exported from one"
-    NO_FILE = "they handed in a {} and no file"
-    NO_FILES = "the folder has no files"
-    NOT_ASKED = "it answers {}, which was not asked for"
-    CAME_ALONG = "it is blank, and {} was not set"
-    NOT_LATEST = "{} counts instead, as the latest that has answers"
-    EARLIER = "a later version of this file counts instead"
-    OVERRULED = "your instructor chose {} instead"
-    MAY_BE_LATER = "INCOMPLETE: it cannot be told whether this or {} is the later"
-    SHIPPED = "{} counts instead of the course's own solution"
-    MADE_GOOD = "{}. A later hand-in was graded"
 
 
 @dataclass(eq=False)
@@ -192,11 +163,6 @@ class Submission:
         """Whether it was handed in for the assignment that has these lessons."""
         return self.lesson in lessons or not self.counts and bool({*self.came_with} & {*lessons})
 
-    def is_by(self, group: str) -> bool:
-        """Whether Canvas has put that group's name on the file."""
-        senders = (sender for part in self.file.parts for sender in readings(part))
-        return any(squeezed(sender.student.name) == squeezed(group) for sender in senders)
-
     def digest_of(self, exercise: str) -> str:
         """Of the answer. Where there is none to be found, it could be anywhere in the notebook."""
         if exercise in self.written:
@@ -228,13 +194,23 @@ class Submission:
         self.marks, self.review, self.feedback, self.code = [], [], "", ""
         return self
 
+    def skip(self) -> None:
+        self.set_aside(State.SKIPPED, f"it answers {self.lesson}, which was not asked for")
+
     def give_way_to(self, other: "Submission") -> None:
         if self.is_overruled:
-            cause = Cause.OVERRULED
+            cause = f"your instructor chose {other.path} instead"
         elif self.is_shipped:
-            cause = Cause.SHIPPED
+            cause = f"{other.path} counts instead of the course's own solution"
         elif self.path == other.path and self.rank == other.rank:
-            cause = Cause.EARLIER
+            cause = "a later version of this file counts instead"
         else:
-            cause = Cause.NOT_LATEST
-        self.set_aside(State.SUPERSEDED, cause.format(other.path))
+            cause = f"{other.path} counts instead, as the latest that has answers"
+        self.set_aside(State.SUPERSEDED, cause)
+
+
+def by_student(submissions: Iterable[Submission]) -> dict[Student, list[Submission]]:
+    found: dict[Student, list[Submission]] = {}
+    for s in submissions:
+        found.setdefault(s.student, []).append(s)
+    return found

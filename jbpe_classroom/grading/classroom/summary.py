@@ -1,15 +1,15 @@
 """What `jbpe grade` prints."""
 
-from collections import defaultdict
 from collections.abc import Collection
 
+from jbpe_classroom.grading.classroom.adjustments import Ledger
 from jbpe_classroom.grading.classroom.doubts import doubts, waiting
-from jbpe_classroom.grading.classroom.lms import UPLOAD, Upload
+from jbpe_classroom.grading.classroom.folder import REPORT, UPLOAD, ZIP
+from jbpe_classroom.grading.classroom.lms import Upload
 from jbpe_classroom.grading.classroom.marking import piles
-from jbpe_classroom.grading.classroom.pages import REPORT
 from jbpe_classroom.grading.classroom.plan import Plan
 from jbpe_classroom.grading.classroom.results import set_aside
-from jbpe_classroom.grading.classroom.returns import ZIP, Returns
+from jbpe_classroom.grading.classroom.returns import Returns
 from jbpe_classroom.grading.classroom.scores import Score, number
 from jbpe_classroom.grading.kernel.sandbox import Sandbox
 
@@ -17,7 +17,7 @@ MOST_LISTED = 20
 
 
 def before(plan: Plan, sandbox: Sandbox) -> None:
-    options, config, seed = plan.options, plan.config, plan.results.seed
+    options, config, seed = plan.options, plan.config, plan.seed
     if config.path and not options.config.path:
         say(f"Settings: the folder's copy of {config.path.name}")
     else:
@@ -38,11 +38,10 @@ def before(plan: Plan, sandbox: Sandbox) -> None:
 
 def after(plan: Plan, upload: Upload, returns: Returns, failures: Collection[str]) -> None:
     results, folder = plan.results, plan.folder
-    by_lesson = defaultdict(list)
-    for s in plan.to_grade:
-        if not s.is_unfinished:
-            by_lesson[s.lesson].append(Score(s.student, s, None, results.ledger))
-    for lesson, scores in sorted(by_lesson.items()):
+    finished = [s for s in plan.to_grade if not s.is_unfinished]
+    ledger = Ledger(plan.record.adjustments)
+    for lesson in sorted({s.lesson for s in finished}):
+        scores = [Score(s.student, s, None, ledger) for s in finished if s.lesson == lesson]
         mean = number(sum(score.so_far for score in scores) / len(scores))
         most = number(results.max_points(lesson))
         line = f"{lesson}: {len(scores)} graded, mean {mean} of {most} points"
@@ -53,7 +52,7 @@ def after(plan: Plan, upload: Upload, returns: Returns, failures: Collection[str
         say(f"Adjustments: {len(plan.taken.new)} changed now, {len(results.adjustments)} in force")
     if groups := {group.name for group in results.groups if group.lesson in plan.lessons}:
         say(f"Groups: {len(groups)}, from {plan.options.groups or 'an earlier run'}")
-    for title, lines in plan.news.items():
+    for title, lines in news(plan).items():
         _list(title, lines)
     aside = set_aside(plan.intake.now)
     _list("Not graded", [f"{s.path}: {s.detail}" for s in aside])
@@ -87,6 +86,26 @@ def after(plan: Plan, upload: Upload, returns: Returns, failures: Collection[str
         say(failure)
     if results.incomplete:
         say(f"{results.incomplete} The others are saved. Run the command again for these.")
+
+
+def news(plan: Plan) -> dict[str, list[str]]:
+    """What the run has done to the folder, as lines under their titles."""
+    results, taken, known = plan.results, plan.taken, plan.intake.known
+    changes = []
+    for score in results.all_scores:
+        old, new = plan.before.get((score.student.alias, score.lesson)), number(score.points)
+        if old and old != new:
+            changes.append(
+                f"{score.student.name}, {score.lesson}: from {old} to {new or 'incomplete'}"
+            )
+    students = {s.student for s in known}
+    seen = "Rows passed over, as the folder has seen them (to give one anew, change its comment)"
+    return {
+        "New to this folder": [s.name for s in results.by_student if known and s not in students],
+        "Grades changed": changes,
+        "Rows set aside, as they are for an earlier answer or other points": taken.set_aside,
+        seen: taken.passed_over,
+    }
 
 
 def warn(warnings: list[str]) -> None:

@@ -1,45 +1,25 @@
 """`grades.csv` and `gradebook.csv`."""
 
-import csv
-import io
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 from jbpe_classroom.grading.classroom.adjustments import Adjustment
+from jbpe_classroom.grading.classroom.folder import GRADEBOOK, GRADES
 from jbpe_classroom.grading.classroom.results import Results, set_aside
+from jbpe_classroom.grading.classroom.rows import as_csv, as_text
 from jbpe_classroom.grading.classroom.scores import Score, number, total
-from jbpe_classroom.grading.classroom.submission import Cause, State, Submission
+from jbpe_classroom.grading.classroom.submission import State, Submission
 
-GRADES, GRADEBOOK = "grades.csv", "gradebook.csv"
-FOR_EXCEL = {GRADES: "grades_excel.csv", GRADEBOOK: "gradebook_excel.csv"}
-"""The same tables with a byte-order mark, which Excel needs and a script would trip over."""
 GRADES_HEADER = "student", "lesson", "exercise", "points", "max_points", "status", "detail"
 LATE, MARKERS = "late", "solution markers"
 ADDED = "adjusted"
 """The status of the row for points that were added to a lesson's."""
+NOT_YET = "INCOMPLETE: the run ended before this notebook was graded"
 MOST_FILES_NOTED = 5
 
 
 def tables(results: Results) -> dict[str, str]:
     rows = {GRADES: _grades(results), GRADEBOOK: _gradebook(results)}
     return {name: as_csv(map(as_text, row) for row in rows[name]) for name in rows}
-
-
-def as_csv(rows: Iterable[Iterable[str]], delimiter: str = ",") -> str:
-    text = io.StringIO()
-    csv.writer(text, delimiter=delimiter).writerows(rows)
-    return text.getvalue()
-
-
-def as_text(cell: str) -> str:
-    """A cell that a spreadsheet will not take for a formula.
-
-    >>> [as_text(cell) for cell in ("=1+1", " @x", "-2,5", "-", "Ada")]
-    ["'=1+1", "' @x", '-2,5', '-', 'Ada']
-    """
-    cell = re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "\ufffd", cell)
-    risky = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-    return f"'{cell}" if risky and not re.fullmatch(r"-[\d.,]*", cell) else cell
 
 
 def _grades(results: Results) -> Iterator[Sequence[str]]:
@@ -56,7 +36,7 @@ def _rows(score: Score, results: Results) -> Iterator[Sequence[str]]:
     s = score.submission
     if s.status is State.PENDING:
         for name, points in results.points_in(s.lesson).items():
-            yield name, "", number(points), s.status, Cause.NOT_YET
+            yield name, "", number(points), s.status, NOT_YET
     for mark in score.marks:
         is_known = s.is_graded and mark.exercise not in score.unmarked
         earned = number(mark.points if is_known else None)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from jbpe_classroom.grading.classroom.record import RECORD_FOLDER
+from jbpe_classroom.grading.classroom.folder import RECORD_FOLDER
 from tests.grading.classroom.made_up import (
     ADA,
     BO,

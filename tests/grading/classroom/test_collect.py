@@ -12,7 +12,7 @@ import pytest
 from jbpe.course.config import Config
 from jbpe_classroom.grading.classroom import files
 from jbpe_classroom.grading.classroom.collect import collect
-from jbpe_classroom.grading.classroom.pages import page_names
+from jbpe_classroom.grading.classroom.folder import page_names
 from jbpe_classroom.grading.classroom.students import Student
 from jbpe_classroom.grading.notebook.cells import read_cells
 from tests.grading.handins import (

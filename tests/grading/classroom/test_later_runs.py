@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from jbpe_classroom.grading.classroom import settings
-from jbpe_classroom.grading.classroom.record import RECORD, RECORD_FOLDER
+from jbpe_classroom.grading.classroom.folder import RECORD, RECORD_FOLDER
 from tests.grading.classroom.conftest import by_their_word
 from tests.grading.classroom.made_up import (
     OUT,

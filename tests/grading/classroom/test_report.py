@@ -5,8 +5,7 @@ import re
 import pytest
 
 from jbpe.course.feedback import RED, Note
-from jbpe_classroom.grading.classroom.pages import notes_html
-from jbpe_classroom.grading.classroom.signs import KINDS, kind
+from jbpe_classroom.grading.classroom.pages import KINDS, kind, notes_html
 from jbpe_classroom.grading.marks import Mark, Status
 from tests.browser import browser_page, require_browser
 from tests.grading.classroom.made_up import ADA, BO, CY, OUT, WORDS, canvas, earning, page

@@ -1,34 +1,39 @@
-"""Make a record from an output folder that has only tables and pages, as the first release left."""
+"""Open the results that an output folder holds, whichever release wrote them."""
 
+import json
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 from html import unescape
 from pathlib import Path
+from typing import Any
 
 from jbpe.course.catalog import load_lesson
 from jbpe.course.exercise import required
 from jbpe_classroom.grading.classroom.adjustments import Adjustment
-from jbpe_classroom.grading.classroom.assignment import Assignment, lessons_shown
 from jbpe_classroom.grading.classroom.canvas import readings as canvas_readings
 from jbpe_classroom.grading.classroom.files import File
-from jbpe_classroom.grading.classroom.lms import UPLOAD
-from jbpe_classroom.grading.classroom.pages import REPORT, page_names
-from jbpe_classroom.grading.classroom.record import Record
-from jbpe_classroom.grading.classroom.roster import Roster
-from jbpe_classroom.grading.classroom.scores import ADJUSTED, number
-from jbpe_classroom.grading.classroom.sheet import as_number, read_sheet, readings
-from jbpe_classroom.grading.classroom.students import Sender, Student
-from jbpe_classroom.grading.classroom.submission import State, Submission
-from jbpe_classroom.grading.classroom.tables import (
-    ADDED,
+from jbpe_classroom.grading.classroom.folder import (
+    FOR_EXCEL,
     GRADEBOOK,
     GRADES,
-    GRADES_HEADER,
-    LATE,
-    MARKERS,
+    RECORD,
+    RECORD_FOLDER,
+    REPORT,
+    UPLOAD,
+    page_names,
 )
+from jbpe_classroom.grading.classroom.lessons_set import lessons_shown
+from jbpe_classroom.grading.classroom.record import VERSION, Assignment, Record
+from jbpe_classroom.grading.classroom.roster import Roster
+from jbpe_classroom.grading.classroom.rows import as_number, readings
+from jbpe_classroom.grading.classroom.scores import ADJUSTED, number
+from jbpe_classroom.grading.classroom.sheet import read_sheet
+from jbpe_classroom.grading.classroom.students import Sender, Student, natural
+from jbpe_classroom.grading.classroom.submission import State, Submission, by_student
+from jbpe_classroom.grading.classroom.tables import ADDED, GRADES_HEADER, LATE, MARKERS
 from jbpe_classroom.grading.marks import Mark, Status
 
 SUMMARY = re.compile(
@@ -45,9 +50,75 @@ RENAMED = {
 """Names that the release gave to mistakes, which now have others."""
 
 
-def migrate(out: Path) -> Record:
-    """`LookupError` says that the tables are not ours."""
-    record, report = Record(), unescape(_text(out / REPORT))
+def read_record(out: Path) -> Record:
+    """`LookupError` says that there are no results, or that the tables are not ours."""
+    if not (out / RECORD_FOLDER).exists():
+        if not all((out / name).is_file() for name in FOR_EXCEL):
+            raise LookupError(f"{out} holds no {' and '.join(FOR_EXCEL)} of an earlier run")
+        return _from_tables(out)
+    earlier = sorted(out.glob(f"earlier-*/{RECORD}"), key=lambda path: natural(path.parts[-3]))
+    if record := _sound(out, earlier):
+        return record
+    advice = f"Remove {RECORD_FOLDER}, and it is made again from the tables and pages"
+    if sound := next((path for path in reversed(earlier) if _sound(path.parents[1])), None):
+        advice = (
+            f"The last sound copy is {sound}, from before the last run. Put the folder that it "
+            f"is in in place of {out / RECORD_FOLDER}, and repeat the runs since"
+        )
+    raise ValueError(f"{out / RECORD} is damaged or missing. Nothing was changed. {advice}")
+
+
+def _sound(out: Path, earlier: Iterable[Path] = ()) -> Record | None:
+    path = out / RECORD
+    try:
+        stored = json.loads(path.read_bytes())
+        if (version := stored["version"]) == 1:
+            return Record.of(out, _as_version_2(stored, earlier))
+        if version == VERSION:
+            return Record.of(out, stored)
+    except (FileNotFoundError, ValueError, LookupError, TypeError, AttributeError):
+        return None
+    raise ValueError(f"{path} has version {version!r}, and this jbpe reads up to version {VERSION}")
+
+
+def _as_version_2(stored: dict[str, Any], earlier: Iterable[Path]) -> dict[str, Any]:
+    """Version 1 kept neither its settings nor its notebooks. The `earlier` records of the folder
+    show which adjustments it has seen and replaced."""
+    seeds = Counter(one["seed"] for one in stored["submissions"] if one["status"] == "graded")
+    submissions = []
+    for one in stored["submissions"]:
+        facts = {"modified": 0} | one | {"origin": one["student"]}
+        if one["status"] not in ("graded", "pending", "error"):
+            facts["digest"] = ""  # With no copy of it, it cannot count until it comes again.
+        submissions.append(facts)
+    kept, replaced = stored.get("adjustments", []), []
+    worth = {
+        (one["lesson"], mark["exercise"]): mark["max_points"]
+        for one in submissions
+        for mark in one["marks"]
+    }
+    for path in earlier:
+        with suppress(OSError, ValueError, AttributeError):
+            seen = json.loads(path.read_bytes()).get("adjustments", [])
+            replaced += [one for one in seen if one not in kept and one not in replaced]
+    lacking = {"hides_names": False, "groups": [], "files": [], "group_files": []}
+    return {
+        **lacking,
+        "queues": {},
+        "pages": {},
+        **stored,
+        "seed": next((seed for seed, _ in seeds.most_common()), None),
+        "submissions": submissions,
+        "adjustments": [
+            *(one | {"is_void": True} for one in replaced),
+            *(one | {"out_of": worth.get((one["lesson"], one["exercise"]), 0)} for one in kept),
+        ],
+    }
+
+
+def _from_tables(out: Path) -> Record:
+    """The first release left only tables and pages."""
+    record, report = Record(out), unescape(_text(out / REPORT))
     seed = re.search(r"(\d+)</b> seed", report) or re.search(r"had the seed (\d+)", report)
     record.seed = seed and int(seed[1])
     if config := re.search(r"Settings came from (.+)\.$", report, re.M):
@@ -151,10 +222,8 @@ def _take_upload_number(s: Submission) -> None:
 
 def _take_upload(roster: Roster, scale: float, record: Record) -> None:
     """That file has the instructor's own grades too. Ours are those that our points give."""
-    [assignment], own = record.assignments, defaultdict(list)
-    for s in record.submissions:
-        if s.counts and s.lesson in assignment.lessons:
-            own[s.student].append(s)
+    [assignment] = record.assignments
+    own = by_student(s for s in record.submissions if s.counts and s.lesson in assignment.lessons)
     grades = {}
     for column in roster.sheet.columns(assignment.column.casefold()):
         for student, submissions in own.items():
