@@ -128,7 +128,7 @@ def _from_tables(out: Path) -> Record:
     notes = {row["student"]: row["notes"].split("; ") for row in rows}
     for row in _table(out / GRADES, *GRADES_HEADER):
         if row["student"] in students:
-            _take_adjustment(row, students[row["student"]], record)
+            _take_adjustment(row, students[row["student"]], notes[row["student"]], record)
         if row["status"] != ADDED:
             aside = "" if row["exercise"] else row["detail"]
             results[row["student"], row["lesson"], aside].append(row)
@@ -186,13 +186,15 @@ def _mark(row: Cells) -> Mark:
     return Mark(name, points, most, Status(row["status"]), detail, mistake)
 
 
-def _take_adjustment(row: Cells, student: Student, record: Record) -> None:
+def _take_adjustment(row: Cells, student: Student, notes: list[str], record: Record) -> None:
     """For a folder that has lost its record. The row gets back the grader's own points."""
     comment, earlier = _unquoted(row["detail"]), "0"
     if changed := re.fullmatch(rf"{ADJUSTED} ([\d.]+)(?:: (.*))?", comment, re.S):
         earlier, comment = changed[1], changed[2] or ""
     if changed or row["status"] in (ADDED, Status.MARKED):
-        points = float(row["points"].replace(",", "."))
+        # A notebook that has no grade shows its marks only in the gradebook's notes.
+        noted = (note.split()[2] for note in notes if note.startswith(f"{row['exercise']} = "))
+        points = float((row["points"] or next(noted, "")).replace(",", "."))
         key = student, row["lesson"], row["exercise"]
         most = float(row["max_points"].replace(",", "."))
         record.adjustments.append(Adjustment(*key, points, comment, out_of=most))
