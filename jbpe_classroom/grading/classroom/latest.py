@@ -80,8 +80,11 @@ def make_good(files: list[Submission], lessons: Collection[str]) -> None:
 def choose(name: str, record: Record, warnings: list[str]) -> None:
     """Let the notebook count that `--choose` names, by its code or by the end of its path."""
     versions = [s for s in record.submissions if s.is_version]
-    found = [s for s in versions if name in s.chosen_as]
-    found = found or [s for s in versions if name == s.label or f"/{s.path}".endswith(f"/{name}")]
+    earlier = [s for s in versions if name in s.chosen_as]
+    done = {(s.student, s.lesson) for s in earlier}
+    named = [s for s in versions if name == s.label or f"/{s.path}".endswith(f"/{name}")]
+    # A name that has served once may be an old command, or mean somebody else's file now.
+    found = earlier + [s for s in named if (s.student, s.lesson) not in done]
     if not found:
         raise ValueError(f"--choose: no notebook that was handed in is called {name!r}")
     if len({(s.student, s.digest) for s in found}) > 1:

@@ -161,6 +161,18 @@ def test_a_mailed_file_is_the_same_students_and_their_total_waits(is_first, grad
         assert uploaded() == {41: 9} | grades
 
 
+@pytest.mark.parametrize(("who", "lesson"), [("Bo", PAIRS), ("Ada", WORDS)])
+def test_a_name_that_has_chosen_once_is_not_passed_over_for_other_work(who, lesson, grade):
+    files = {"Ada/best.ipynb": earning(9), "Ada/last.ipynb": earning(2), "Bo/a.ipynb": blank()}
+    grade(dated(files, 1), "--lesson", 2, "--lesson", 3, "--choose", "best.ipynb")
+    late = {f"{who}/best.ipynb": earning(8, lesson), f"{who}/last.ipynb": earning(1, lesson)}
+    grade(dated(late, 2), "--update")
+    message = refused(grade, "could be", None, "--update", "--choose", "best.ipynb")
+    _, label = re.findall(r"file-\w+", message)
+    grade(None, "--update", "--choose", label)
+    assert gradebook(PAIRS)["Ada"] == "9" and gradebook(lesson)[who] == "8"
+
+
 def test_a_groups_total_waits_for_a_mailed_file_too(grade):
     groups = table("Red,41", "Red,42", name="groups.csv", header="group,student")
     grade({ADA: earning(9), "Bo Li.ipynb": earning(8)}, "--groups", groups, export=canvas())
@@ -303,6 +315,14 @@ def test_a_damaged_record_is_refused_and_names_a_sound_copy(content, options, gr
     shutil.copytree(Path(sound).parent, OUT / RECORD_FOLDER, dirs_exist_ok=True)
     grade(CLASS, *options)
     assert gradebook()["libo"] == "4"
+
+
+def test_a_record_that_is_remade_keeps_the_mark_of_a_notebook_with_no_grade(grade):
+    files = CLASS | {BO: earning(3, says="fail")}
+    grade(files, "--adjust", table("42,2,merge,0,Copied"), status=1)
+    shutil.rmtree(OUT / RECORD_FOLDER)
+    said = grade(CLASS, "--update", export=canvas())
+    assert uploaded() == {41: 9} and "since it was given 0 (Copied)" in said
 
 
 def test_a_folder_of_the_second_release_opens_with_all_its_marks(grade):
