@@ -82,8 +82,7 @@ def _thresholds(config: Config, lesson: str) -> dict[str, float]:
 
 def _declared_in(config: Config, lesson: str) -> dict[str, str]:
     """A digest of the file of each added exercise. Another editor's line ends change nothing."""
-    added = {n: own["file"] for n, own in config.changes.get(lesson, {}).items() if "file" in own}
-    return {name: _digest_of_file(config.locate(file)) for name, file in added.items()}
+    return {name: _digest_of_file(file) for name, file in config.added(lesson).items()}
 
 
 def _digest_of_file(path: Path) -> str:

@@ -1,7 +1,6 @@
 """All that grading reads of one hand-in, and the folder's copy of it."""
 
 import io
-import json
 import re
 import zipfile
 from collections.abc import Iterable
@@ -12,6 +11,7 @@ from pathlib import PurePosixPath
 
 from jbpe.course.catalog import load_lesson
 from jbpe.course.exercise import Lesson
+from jbpe.course.notebooks import parsed
 from jbpe.handout.stamps import stamp_in
 from jbpe_classroom.grading.classroom.files import File
 from jbpe_classroom.grading.classroom.students import Sender, digest
@@ -60,7 +60,7 @@ class Work:
     def stamp(self) -> str:
         """Which settings built it. An export has no stamp, but its headings show their points."""
         with suppress(ValueError):
-            if (stamp := stamp_in(json.loads(self.content, strict=False))) is not None:
+            if (stamp := stamp_in(parsed(self.content))) is not None:
                 return stamp[:LONGEST_STAMP]
         ours = load_lesson(self.lesson)
         usual = {task.name: task.worth for task in (*ours.exercises, *ours.written)}
