@@ -33,6 +33,7 @@ from jbpe_classroom.grading.classroom.students import Student, digest
 from jbpe_classroom.grading.classroom.submission import Submission
 from jbpe_classroom.grading.classroom.tables import tables
 from jbpe_classroom.grading.classroom.work import Work
+from jbpe_classroom.grading.exam import JUDGING
 from jbpe_classroom.grading.grader import Graded, grade
 from jbpe_classroom.grading.kernel.sandbox import Sandbox
 from jbpe_classroom.grading.notebook.answers import own_code
@@ -175,8 +176,9 @@ class Run:
     def _notebooks(self) -> Iterator[tuple[Submission, str, list[Cell], dict[str, bytes]]]:
         for s in self.plan.to_grade:
             try:
-                work = self.record.copy_of(s) if s.copy else self._unchanged(s)
-                self.code[s] = own_code(work.cells, self.results.config.lesson(s.lesson))
+                with JUDGING:  # Python 3.11 may crash if two threads parse code at once.
+                    work = self.record.copy_of(s) if s.copy else self._unchanged(s)
+                    self.code[s] = own_code(work.cells, self.results.config.lesson(s.lesson))
             except (ValueError, OSError) as error:
                 cause = "it changed while the class was graded, and has no grade yet"
                 self.failures.add(f"{s.path}: {cause}: {error}")

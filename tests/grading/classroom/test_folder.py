@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from jbpe_classroom.grading.classroom.folder import LOCK
+from jbpe_classroom.grading.exam import JUDGING
 from tests.grading.classroom.made_up import (
     OUT,
     canvas,
@@ -115,3 +116,11 @@ def test_excel_gets_copies_with_a_byte_order_mark(grade):
     for name in ("grades", "gradebook"):
         assert page(f"{name}.csv").startswith("student,") and "Müller" in page(f"{name}.csv")
         assert page(f"{name}_excel.csv") == "\ufeff" + page(f"{name}.csv")
+
+
+def test_code_is_not_parsed_while_another_thread_may_be_judging(grade, monkeypatch):
+    monkeypatch.setattr(
+        "jbpe_classroom.grading.classroom.run.own_code", lambda *_: f"# {JUDGING.locked()}"
+    )
+    grade(CLASS)
+    assert {path.read_text() for path in OUT.glob("answers/*/*.py")} == {"# True"}
