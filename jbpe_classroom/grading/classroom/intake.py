@@ -128,7 +128,7 @@ class Intake:
 
 
 def _merge(record: Record, now: list[Submission]) -> list[Submission]:
-    """Add `now`, and drop no fact. It is returned with each known file as the record has it."""
+    """Add `now` to the record, and return it with each file that was known as the record has it."""
     earlier = by_student(record.submissions)
     arrived, dropped = [], set()
     for new in now:

@@ -1,4 +1,4 @@
-"""The HTML pages: one for each student and each written question. Each is a single file."""
+"""The signs and templates that the HTML pages share, and a student's. Each page is one file."""
 
 import re
 from dataclasses import replace
