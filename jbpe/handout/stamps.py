@@ -1,7 +1,6 @@
 """An exercise notebook says which settings built it, so that a grader with others can tell."""
 
 from collections.abc import Iterator
-from typing import Any
 
 from jbpe.course.catalog import load_lesson
 from jbpe.course.config import Config
@@ -26,15 +25,10 @@ def stamp_for(config: Config, lesson: str) -> str:
     return "; ".join(f"{name}: {words}" for name, words in sorted(changed.items()) if words)
 
 
-def stamp_in(notebook: Any) -> str | None:
-    """The stamp in a notebook's JSON, however odd that is. None if it has none."""
-    if not isinstance(notebook, dict):
-        return None
-    cells = notebook.get("cells")
-    for part in [notebook, *(cells if isinstance(cells, list) else [])]:
-        metadata = part.get("metadata") if isinstance(part, dict) else None
-        if isinstance(metadata, dict) and isinstance(metadata.get(KEY), str):
-            return metadata[KEY]
+def stamp_in(notebook: Notebook) -> str | None:
+    for part in [notebook, *notebook["cells"]]:
+        if isinstance(stamp := part["metadata"].get(KEY), str):
+            return stamp
     return None
 
 

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from jbpe.course.config import Config
+from jbpe.course.notebooks import parsed
 from jbpe.handout.stamps import stamp_for, stamp_in
 from jbpe_classroom.handout.contents import Contents
 from tests.grading.handins import LESSON, lay_out
@@ -42,5 +45,12 @@ def test_the_students_settings_give_the_instructors_stamp(settings, tmp_path):
 @pytest.mark.parametrize(
     "odd", [[], {"cells": 1}, {"cells": [1], "metadata": {"jbpe_settings": 1}}]
 )
-def test_odd_json_has_no_stamp(odd):
-    assert stamp_in(odd) is None
+def test_odd_json_is_no_notebook_to_look_for_a_stamp_in(odd):
+    with pytest.raises(ValueError, match="list of cells"):
+        parsed(json.dumps(odd).encode())
+
+
+@pytest.mark.parametrize("odd", [None, 1, [], {"jbpe_settings": 1}])
+def test_odd_metadata_has_no_stamp(odd):
+    notebook = {"cells": [{"metadata": odd}], "metadata": odd}
+    assert stamp_in(parsed(json.dumps(notebook).encode())) is None
