@@ -7,7 +7,6 @@ import sys
 import tempfile
 import warnings
 from collections.abc import Iterator
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -47,11 +46,6 @@ KERNEL = {"display_name": "Python (Pyodide)", "language": "python", "name": "pyt
 
 
 def files(contents: Contents, runtime: Path | None) -> Files:
-    if not all(map(find_spec, ["jupyterlite_core", "jupyterlite_pyodide_kernel"])):
-        raise ValueError(
-            "building a site needs JupyterLite: use `python3 run.py handout`, or in the project's "
-            'folder, pip install ".[course,site]"'
-        )
     lacked = _lacked_by(runtime)
     pages = _pages(contents)
     wheels = _wheels(contents, outputs=bool(lacked & _used(contents)))
@@ -197,4 +191,7 @@ def _extension(name: str) -> str:
     for folder in jupyter_path("labextensions"):
         if Path(folder, name).is_dir():
             return str(Path(folder, name))
-    raise ValueError(f'the extension {name} is not installed: pip install ".[course,site]"')
+    raise ValueError(
+        f"building a site needs JupyterLite and its extensions, and {name} is not installed: use "
+        '`python3 run.py handout`, or in the project\'s folder, pip install ".[course,site]"'
+    )
