@@ -17,16 +17,16 @@ The last step, `Merge`, turns each str that is left into ids. `jbpe.fast` gives 
 
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heapify, heappop, heappush
 from itertools import accumulate, pairwise
-from typing import Literal
+from typing import Any, Literal
 
 from jbpe._support.text import to_bytes
 from jbpe._support.unicode import punctuation
 from jbpe._support.wording import counted
-from jbpe.plain import Pair
+from jbpe.plain import Pair, Token
 from jbpe.split import compile_pattern, cut_at_special_tokens, split
 from jbpe.stand_ins import to_stand_ins
 
@@ -263,42 +263,49 @@ class Merge(Step):
                 f"this tokenizer cannot encode {character!r} (U+{ord(character):04X}), as it has "
                 f"no token for the byte {byte:#04x}: remove or replace that character"
             ) from None
-        return merge_by_rank(ids, self.rules)
+        return merge_by_rank(ids, self.rules.get)
 
     def __repr__(self) -> str:
         splits = f", splits={list(self.splits)}" if self.splits else ""
         return f"Merge({counted(len(self.rules), 'merge')}{splits})"
 
 
-def merge_by_rank(ids: Sequence[int], rules: Rules, fewest: int = 1) -> list[int]:
-    """Merge one pair at a time, the lowest rank first and then the leftmost, down to `fewest` ids.
+def merge_by_rank(
+    start: Sequence[Token],
+    rule_for: Callable[[tuple[Token, Token]], tuple[float, Token] | None],
+    fewest: int = 1,
+) -> list[Token]:
+    """Merge a pair at a time, the lowest rank first and then the leftmost, down to `fewest` tokens.
 
-    Where every rule uses only ids that earlier rules make, this equals replaying them in order.
+    `rule_for` gives a pair's rank and the token that it makes, if it can merge. Where every rule
+    uses only tokens that earlier rules make, this equals replaying them in order.
     A heap hands out the next pair, so that a long chunk is not searched again after each merge.
 
     >>> rules = {(7, 7): (0, 8), (8, 7): (1, 9)}
-    >>> merge_by_rank([7, 7, 7, 7, 7], rules)  # 8 7 7 7, then 8 8 7
+    >>> merge_by_rank([7, 7, 7, 7, 7], rules.get)  # 8 7 7 7, then 8 8 7
     [8, 9]
     """
-    gone = -1
-    tokens = [*ids, gone]  # A token never moves. The last place lies beyond both ends.
-    before, after = list(range(-1, len(ids))), list(range(1, len(ids) + 1))
-    heap = [(rules[pair], at, pair) for at, pair in enumerate(pairwise(ids)) if pair in rules]
+    length = end = len(start)
+    tokens: list[Any] = [*start, None]  # A token never moves. One that is taken leaves a None.
+    before, after = list(range(-1, end)), list(range(1, end + 1))
+    heap = []
+    for at, pair in enumerate(pairwise(start)):
+        if rule := rule_for(pair):
+            heap.append((rule[0], at, pair, rule[1]))
     heapify(heap)
-    length = len(ids)
     while heap and length > fewest:
-        (_, new_id), at, (left, right) = heappop(heap)
+        _, at, (left, right), new = heappop(heap)
         taken = after[at]
         if tokens[at] != left or tokens[taken] != right:
             continue  # An earlier merge has used one of the two.
         beyond, previous = after[taken], before[at]
-        tokens[at], tokens[taken], after[at], before[beyond] = new_id, gone, beyond, at
+        tokens[at], tokens[taken], after[at], before[beyond] = new, None, beyond, at
         length -= 1
-        if (pair := (tokens[previous], new_id)) in rules:
-            heappush(heap, (rules[pair], previous, pair))
-        if (pair := (new_id, tokens[beyond])) in rules:
-            heappush(heap, (rules[pair], at, pair))
-    return [token for token in tokens if token != gone]
+        if previous >= 0 and (rule := rule_for(pair := (tokens[previous], new))):
+            heappush(heap, (rule[0], previous, pair, rule[1]))
+        if beyond < end and (rule := rule_for(pair := (new, tokens[beyond]))):
+            heappush(heap, (rule[0], at, pair, rule[1]))
+    return [token for token in tokens if token is not None]
 
 
 def run(steps: Iterable[Step], pieces: list[Piece]) -> list[Piece]:

@@ -65,7 +65,7 @@ def rules_that_apply(tokens: Mapping[bytes, int], rules: Rules) -> Rules:
     byte_ids = [tokens.get(bytes([byte]), -2) for byte in range(BASE_VOCAB)]  # No rule has a -2.
     kept = {}
     for token in tokens:
-        match merge_by_rank([byte_ids[byte] for byte in token], rules, fewest=2):
+        match merge_by_rank([byte_ids[byte] for byte in token], rules.get, fewest=2):
             case [left, right] if (left, right) in rules:
                 kept[left, right] = rules[left, right]
     return kept

@@ -1,6 +1,5 @@
 """SentencePiece's BPE: merge characters by score, and spell an unknown character in bytes."""
 
-import heapq
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -8,6 +7,8 @@ from itertools import groupby
 from pathlib import Path
 
 from jbpe._support.text import check_text
+from jbpe.pipeline import merge_by_rank
+from jbpe.split import cut_at_special_tokens
 
 SPACE = "▁"
 BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
@@ -45,14 +46,8 @@ def encode(text: str, vocabulary: Vocabulary) -> list[int]:
     check_text(text)
     if text and vocabulary.adds_space:
         text = " " + text
-    text = text.replace(" ", SPACE)
-    longest_first = sorted(vocabulary.added, key=len, reverse=True)
-    parts = [text]
-    if longest_first:
-        parts = re.split(f"({'|'.join(map(re.escape, longest_first))})", text)
-
     pieces = []
-    for part in parts:
+    for part in cut_at_special_tokens(text.replace(" ", SPACE), vocabulary.added):
         if part in vocabulary.added:
             pieces.append(part)
             continue
@@ -70,26 +65,12 @@ def merge(text: str, scores: Mapping[str, float]) -> list[str]:
     >>> merge("teas", {"te": -2, "ea": -1, "tea": -3})
     ['tea', 's']
     """
-    end_of = {i: i + 1 for i in range(len(text))}  # For each piece's start, its end.
-    start_of = {end: start for start, end in end_of.items()}
-    waiting: list[tuple[float, int, int, int]] = []  # A heap, so that a long text is quick.
 
-    def offer(middle: int) -> None:
-        if middle in start_of and middle in end_of:
-            start, end = start_of[middle], end_of[middle]
-            if text[start:end] in scores:
-                heapq.heappush(waiting, (-scores[text[start:end]], start, middle, end))
+    def rule_for(pair: tuple[str, str]) -> tuple[float, str] | None:
+        piece = "".join(pair)
+        return (-scores[piece], piece) if piece in scores else None
 
-    for middle in range(len(text)):
-        offer(middle)
-    while waiting:
-        _, start, middle, end = heapq.heappop(waiting)
-        if end_of.get(start) == middle and end_of.get(middle) == end:  # Both are still there.
-            del end_of[middle], start_of[middle]
-            end_of[start], start_of[end] = end, start
-            offer(start)
-            offer(end)
-    return [text[start:end] for start, end in end_of.items()]
+    return merge_by_rank(text, rule_for)
 
 
 def decode(ids: Iterable[int], vocabulary: Vocabulary) -> str:
