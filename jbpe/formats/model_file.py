@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -25,26 +25,15 @@ Arrays = dict[str, Any]
 
 def write_model(model: Model, path: str | os.PathLike[str]) -> None:
     """Save `model`. As with `numpy.savez`, a name that does not end in `.npz` gets that ending."""
-    settings = {
-        "pattern": model.pattern,
-        "special_tokens": model.special_tokens,
-        "lstrip_tokens": model.lstrip_tokens,
-        "extra_tokens": [token.hex() for token in model.extra_tokens],
-    }
-    later = _later_settings(model)
-    version = 2 if any(later.values()) or model.late_tokens else 1
-    has_punctuation = any(isinstance(step, Punctuation) for step in model.pre_tokenizers)
-    if has_punctuation or model.byte_splits or b"" in model.extra_tokens:
-        version = 3
-        settings["byte_splits"] = _spelled(model.byte_splits)
-    if version >= 2:
-        settings |= later
+    version = _oldest_format(model)
+    settings = {key: getattr(model, key) for key, since, _ in _SETTINGS if since <= version}
+    settings["extra_tokens"] = [token.hex() for token in model.extra_tokens]
     # The version goes first, and no array is optional, so that a lost one is always noticed.
     arrays = {
         "format_version": np.int64(version),
         **merge_columns(model),
         "base_vocab": np.int64(model.base_vocab),
-        "settings": np.frombuffer(json.dumps(settings).encode("ascii"), np.uint8),
+        "settings": np.frombuffer(json.dumps(settings, default=_spelled).encode("ascii"), np.uint8),
         "public_ids": np.zeros(0, np.uint32) if model.public_ids is None else model.public_ids,
     }
     with atomic_write(_with_ending(path)) as file:
@@ -67,21 +56,17 @@ def merge_columns(model: Model) -> Arrays:
     return dict(zip(COLUMNS, (*model.merges.T, new_ids, model.counts), strict=True))
 
 
-def _later_settings(model: Model) -> dict[str, Any]:
-    """What format 2 adds. All of it is empty or false in a model that does not need it."""
-    return {
-        "missing_bytes": list(model.missing_bytes),
-        "added_tokens": dict(model.added_tokens),
-        "rstrip_tokens": model.rstrip_tokens,
-        "normalized_tokens": model.normalized_tokens,
-        "normalizers": _spelled(model.normalizers),
-        "pre_tokenizers": _spelled(model.pre_tokenizers),
-        "ignore_merges": model.ignore_merges,
-    }
+def _oldest_format(model: Model) -> int:
+    has_punctuation = any(isinstance(step, Punctuation) for step in model.pre_tokenizers)
+    if has_punctuation or b"" in model.extra_tokens:
+        return 3
+    needed = [since for key, since, _ in _SETTINGS if getattr(model, key)]
+    return max([2 if model.late_tokens else 1, *needed])
 
 
-def _spelled(steps: Iterable[Step]) -> list[Any]:
-    return [[type(step).__name__, vars(step)] for step in steps]
+def _spelled(value: Step | bytes) -> list[Any]:
+    """What JSON has no form for."""
+    return [type(value).__name__, vars(value)] if isinstance(value, Step) else list(value)
 
 
 def _with_ending(path: str | os.PathLike[str]) -> Path:
@@ -138,9 +123,7 @@ def _number(arrays: Arrays, name: str) -> int:
 
 def _settings(array: np.ndarray, version: int) -> dict[str, Any]:
     """The arguments of `Model` that the settings hold."""
-    readers = _FIRST_KEYS | (_LATER_KEYS if version >= 2 else {})
-    if version >= 3:
-        readers["byte_splits"] = _steps
+    readers = {key: read for key, since, read in _SETTINGS if since <= max(version, 1)}
     try:
         settings = json.loads(array.tobytes())
         if isinstance(settings, dict) and settings.keys() >= readers.keys():
@@ -160,18 +143,18 @@ def _steps(value: Any) -> tuple[Any, ...]:
     return tuple(STEPS[name](**arguments) for name, arguments in _tuple(value))
 
 
-_FIRST_KEYS: dict[str, Callable[[Any], Any]] = {
-    "pattern": lambda pattern: pattern,
-    "special_tokens": _tuple,
-    "lstrip_tokens": _tuple,
-    "extra_tokens": lambda tokens: tuple(map(bytes.fromhex, _tuple(tokens))),
-}
-_LATER_KEYS: dict[str, Callable[[Any], Any]] = {
-    "missing_bytes": lambda values: bytes(_tuple(values)),
-    "added_tokens": dict,
-    "rstrip_tokens": _tuple,
-    "normalized_tokens": _tuple,
-    "normalizers": _steps,
-    "pre_tokenizers": _steps,
-    "ignore_merges": bool,
-}
+_SETTINGS: list[tuple[str, int, Callable[[Any], Any]]] = [
+    ("pattern", 1, lambda pattern: pattern),
+    ("special_tokens", 1, _tuple),
+    ("lstrip_tokens", 1, _tuple),
+    ("extra_tokens", 1, lambda tokens: tuple(map(bytes.fromhex, _tuple(tokens)))),
+    ("missing_bytes", 2, lambda values: bytes(_tuple(values))),
+    ("added_tokens", 2, dict),
+    ("rstrip_tokens", 2, _tuple),
+    ("normalized_tokens", 2, _tuple),
+    ("normalizers", 2, _steps),
+    ("pre_tokenizers", 2, _steps),
+    ("ignore_merges", 2, bool),
+    ("byte_splits", 3, _steps),
+]
+"""A field of `Model`, the first format that holds it, and how to read it from JSON."""
