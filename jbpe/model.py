@@ -213,16 +213,20 @@ class Model:
         return [self.spellings[i] for i in new_ids[self.merges.max(axis=1) > new_ids].tolist()]
 
     @cached_property
+    def unmerged_ids(self) -> dict[bytes, int]:
+        """The public ids of the extra tokens, if a chunk can encode to them."""
+        ids = self.to_public[self.internal_size - len(self.extra_tokens) :].tolist()
+        return dict(zip(self.extra_tokens, ids, strict=True)) if self.ignore_merges else {}
+
+    @cached_property
     def merge_step(self) -> Merge:
         """The last step of the pipeline."""
         public = self.to_public[: self.first_special].tolist()
         made = list(enumerate(public[self.base_vocab :]))
         whole = {}
         if self.ignore_merges:
-            special = range(self.first_special, self.first_special + len(self.special_tokens))
-            ordinary = [i for i in self.spellings if i not in special]
-            ids = zip(ordinary, self.to_public[ordinary].tolist(), strict=True)
-            whole = {self.spellings[i]: token_id for i, token_id in ids if token_id != NO_ID}
+            merged = {self.spellings[i]: public[i] for i in self.spellings if i < len(public)}
+            whole = {token: i for token, i in merged.items() if i != NO_ID} | self.unmerged_ids
         return Merge(
             byte_ids={byte: public[byte] for byte in range(BASE_VOCAB) if public[byte] != NO_ID},
             # Backwards, so that the first of two merges of one pair stays.

@@ -29,7 +29,10 @@ def split(text: str, pattern: str | None) -> list[str]:
     ['a', '1', ', b', '22']
     """
     if pattern is not None and not (compiled := compile_pattern(pattern)).groups:
-        matches = compiled.findall(with_doubles(text, pattern))
+        shown = with_doubles(text, pattern)
+        matches = compiled.findall(shown)
+        if pattern in PATTERNS and shown == text:  # Its matches cover any text.
+            return matches
         if all(matches) and "".join(matches) == text:  # The usual case, at twice the speed.
             return matches
     return list(iter_chunks(text, pattern))

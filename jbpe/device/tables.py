@@ -73,8 +73,7 @@ def _whole_chunks(model: Model) -> dict[bytes, int]:
     """Chunks that encode to one id. Not every token does, so the definition is asked of each."""
     made = islice(model.spellings.values(), COMMON_TOKENS if model.pattern else 0)
     common = (token for token in made if len(token) <= LONGEST_COMMON)
-    unmerged = model.extra_tokens if model.ignore_merges else ()
-    texts = (token.decode(errors="ignore") for token in chain(common, unmerged))
+    texts = (token.decode(errors="ignore") for token in chain(common, model.unmerged_ids))
     encoded = {text.encode(): model.merge_step.apply(text) for text in texts if text}
     return {chunk: ids[0] for chunk, ids in encoded.items() if len(ids) == 1}
 

@@ -8,7 +8,7 @@ Read it after lesson 11, from left to right. The last column adds speed but no i
     Training  trainer, rounds    records, linked, corpus   distinct, slabs, array_split
     Encoding  encoder, levels    merge_long, seams         short, lookup, awkward, decoder, handover
     Streams   characters         cuts                      heap
-    All       markers            ragged, skipping          threads, split_rules
+    All       markers            ragged                    threads, split_rules
 
 A short text skips the arrays, and is merged in plain Python by `short`.
 """

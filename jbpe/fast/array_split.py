@@ -18,7 +18,10 @@ def split_bytes(data: bytes, pattern: str, digits: bool = False) -> Ragged:
     padded = np.frombuffer(data + bytes([GAP]), np.uint8)
 
     def rule(chars: np.ndarray) -> np.ndarray:
-        return RULES[pattern](chars | between(chars, "0", "9") * np.uint8(GAP) if digits else chars)
+        if digits:
+            chars = chars.copy()
+            chars[between(chars, "0", "9")] = GAP
+        return RULES[pattern](chars)
 
     if padded.view(np.int8).min() == -1:  # All is ASCII but the GAPs, which read as -1.
         starts = rule(padded)

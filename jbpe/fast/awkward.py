@@ -27,8 +27,7 @@ class Awkward:
         self._model = model
         inside = [*model.late_tokens, *(bytes([byte]) for byte in model.missing_bytes)]
         self._inside = b"|".join(map(re.escape, filter(NOT_IN_UTF8.isdisjoint, inside)))
-        whole = model.extra_tokens if model.ignore_merges else ()
-        self._whole = set(filter(NOT_IN_UTF8.isdisjoint, whole))
+        self._whole = set(filter(NOT_IN_UTF8.isdisjoint, model.unmerged_ids))
 
     def __bool__(self) -> bool:
         return bool(self._inside or self._whole or self._model.byte_splits)
@@ -37,13 +36,8 @@ class Awkward:
         """The public ids of each chunk, by `by_levels` for all but the awkward ones."""
         is_awkward = self._find(chunks)
         usual, awkward = np.flatnonzero(~is_awkward), np.flatnonzero(is_awkward)
-        merged = []
-        if len(awkward):
-            ids = [
-                self._model.merge_step.apply(row.decode()) for row in chunks.take(awkward).rows()
-            ]
-            lengths = np.array([*map(len, ids)])
-            merged.append(Ragged.from_lengths(np.concatenate(ids).astype(np.uint32), lengths))
+        texts = [row.decode() for row in chunks.take(awkward).rows()]
+        merged = [Ragged.from_ids([self._model.merge_step.apply(text) for text in texts])]
         merged += map(by_levels, chunks.take(usual).groups(2**22))
         return Ragged.concatenate(merged).take(np.argsort(np.append(awkward, usual), kind="stable"))
 

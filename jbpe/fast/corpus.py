@@ -1,6 +1,6 @@
 """Boil a training text down to its distinct chunks and their weights."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -34,22 +34,16 @@ def count_chunks(documents: Iterable[str], model: Model) -> Counted:
     in_python, splits = share_out(model, model.special_tokens)
     pieces = (piece for document in documents for piece in run(in_python, [document]))
     parts = (piece for piece in pieces if isinstance(piece, str))
-    check = check_unsplit if model.pattern is None else _check_split
-
-    def trainable(chunks: Ragged) -> Ragged:
-        check(chunks.lengths.max(initial=0))  # Before any work is spent on one enormous chunk.
-        return chunks
-
     tallies = [Counted(Ragged.from_bytes([]), np.zeros(0, np.int64))]
     waiting = 0
-    for chunks, which in distinct_by_slab(_within_limits(parts, model), splits, trainable):
+    for chunks, which in distinct_by_slab(_within_limits(parts, model), splits):
         tallies.append(Counted(chunks, np.bincount(which)))
         waiting += len(chunks.values)
         if waiting > max(4 * SLAB_BYTES, len(tallies[0].chunks.values)):
-            tallies, waiting = [_add_up(tallies, check)], 0
-    counted = _add_up(tallies, check)
+            tallies, waiting = [_add_up(tallies, model)], 0
+    counted = _add_up(tallies, model)
     if model.byte_splits:
-        return _add_up([_cut_further(counted, model.byte_splits)], check)
+        return _add_up([_cut_further(counted, model.byte_splits)], model)
     return counted
 
 
@@ -69,10 +63,6 @@ def check_unsplit(distinct: int) -> None:
         )
 
 
-def _check_split(distinct: int) -> None:
-    check_limits(distinct=distinct)
-
-
 def _within_limits(parts: Iterable[str], model: Model) -> Iterator[str]:
     """Refuse too long a text while reading it, not after the work of splitting it."""
     characters = 0
@@ -84,10 +74,13 @@ def _within_limits(parts: Iterable[str], model: Model) -> Iterator[str]:
         yield part
 
 
-def _add_up(tallies: list[Counted], check: Callable[[int], None]) -> Counted:
+def _add_up(tallies: list[Counted], model: Model) -> Counted:
     chunks, which = distinct(Ragged.concatenate([tally.chunks for tally in tallies]))
     weights = np.zeros(len(chunks), np.int64)
     np.add.at(weights, which, np.concatenate([tally.weights for tally in tallies]))
     text = np.flatnonzero(chunks.values[chunks.edges[:-1]] != GAP)
-    check(chunks.lengths[text].sum())
+    size = chunks.lengths[text].sum()
+    if model.pattern is None:
+        check_unsplit(size)
+    check_limits(distinct=size)
     return Counted(chunks.take(text), weights[text])

@@ -66,7 +66,7 @@ def _chunk_leaders(chunks: Ragged) -> np.ndarray:
     return leader
 
 
-def _key_leaders(keys: list[np.ndarray]) -> np.ndarray:
+def _key_leaders(keys: list[np.ndarray], attempt: int = 1) -> np.ndarray:
     """For each row of the uint64 columns `keys`, the index of one row that equals it.
 
     Every row writes its index into a hash table, and reads back the one index that stayed in its
@@ -75,20 +75,7 @@ def _key_leaders(keys: list[np.ndarray]) -> np.ndarray:
         key        9  4  7  7    Say that the 9 and the 7s hash to the same slot.
         read back  3  1  3  3    Row 3's index stayed there. Row 0 holds no 7, so it tries again.
     """
-    leader = _slot_winners(keys, attempt=0)
-    lost = np.flatnonzero(_differs(keys, leader))
-    attempt = 0
-    while len(lost):
-        attempt += 1
-        rest = [column[lost] for column in keys]
-        winner = _slot_winners(rest, attempt)
-        leader[lost] = lost[winner]
-        lost = lost[_differs(rest, winner)]
-    return leader
-
-
-def _slot_winners(keys: list[np.ndarray], attempt: int) -> np.ndarray:
-    mix = np.uint64(pow(_MIX, attempt + 1, 2**64))
+    mix = np.uint64(pow(_MIX, attempt, 2**64))
     hashed = keys[0] * mix
     for column in keys[1:]:
         hashed = (hashed ^ column) * mix
@@ -96,8 +83,9 @@ def _slot_winners(keys: list[np.ndarray], attempt: int) -> np.ndarray:
     slot = (hashed >> (64 - bits)).view(np.int64)
     table = np.empty(2**bits, np.int32)
     table[slot] = np.arange(len(slot), dtype=np.int32)
-    return table.take(slot).astype(np.intp)
-
-
-def _differs(keys: list[np.ndarray], other: np.ndarray) -> np.ndarray:
-    return reduce(np.logical_or, [column.take(other) != column for column in keys])
+    leader = table.take(slot).astype(np.intp)
+    differs = reduce(np.logical_or, [column.take(leader) != column for column in keys])
+    lost = np.flatnonzero(differs)
+    if len(lost):
+        leader[lost] = lost[_key_leaders([column[lost] for column in keys], attempt + 1)]
+    return leader

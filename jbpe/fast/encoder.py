@@ -1,7 +1,7 @@
 """From text to ids: merge each distinct chunk once, then copy its tokens to where it occurs."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -47,7 +47,7 @@ class Encoder:
     def __init__(self, model: Model, short_lived: bool = False) -> None:
         self._model = model
         self._plain = PlainMerger(model) if short_lived else None
-        self._steps: dict[frozenset[str], list[Step]] = {}
+        self._text_steps = lru_cache(16)(model.text_steps)
 
     def encode(self, documents: Sequence[str], allowed: frozenset[str]) -> Packed:
         """The public ids of the documents, where the `allowed` special tokens get their own."""
@@ -80,13 +80,6 @@ class Encoder:
         split = [] if self._model.pattern is None else [Split(self._model.pattern)]
         return Cuts([*self._text_steps(allowed), *split], seams)
 
-    def _text_steps(self, allowed: frozenset[str]) -> list[Step]:
-        if (steps := self._steps.get(allowed)) is None:
-            if len(self._steps) > 16:
-                self._steps.clear()
-            steps = self._steps[allowed] = self._model.text_steps(allowed)
-        return steps
-
     @heeding_ctrl_c()
     def _encode_long(self, documents: Sequence[str], allowed: frozenset[str]) -> Packed:
         """Each text leaves a mark after its ids, and the marks show where the finished ids go.
@@ -115,7 +108,8 @@ class Encoder:
 
     def _encode_parts(self, parts: Sequence[str], splits: Sequence[Step]) -> np.ndarray:
         """The ids of all `parts`, with AFTER_PIECE after each."""
-        slabs = list(distinct_by_slab(parts, splits, self._refine))
+        # An awkward chunk is only recognised while it is whole, so then the seams must wait.
+        slabs = list(distinct_by_slab(parts, splits, None if self._awkward else self._seams))
         chunks, which = distinct(Ragged.concatenate([slab.chunks for slab in slabs]))
         if self._awkward:
             tokens = self._awkward.merge(chunks, self._cut_and_merge)
@@ -128,10 +122,6 @@ class Encoder:
 
         return np.concatenate(list(thread_map(spell_out, range(len(slabs)))))
 
-    def _refine(self, chunks: Ragged) -> Ragged:
-        # An awkward chunk is only recognised while it is whole.
-        return chunks if self._awkward else cut_at_seams(chunks, self._seams)
-
     def _cut_and_merge(self, chunks: Ragged) -> Ragged:
         cut = cut_at_seams(chunks, self._seams)
         if cut is chunks:
@@ -142,13 +132,10 @@ class Encoder:
 
     def _merge(self, chunks: Ragged) -> Ragged:
         """The public ids of each chunk."""
-        if self._plain and (merged := self._plain.merge(chunks)) is not None:
-            return Ragged(self._to_public.take(merged.values), merged.edges)
-        by_length = np.argsort(chunks.lengths.clip(max=255).astype(np.uint8), kind="stable")
-        merged = self._merge_long(chunks.take(by_length))
-        row = np.empty_like(by_length)
-        row[by_length] = np.arange(len(row))
-        return Ragged(self._to_public.take(merged.values), merged.edges).take(row)
+        merged = self._plain.merge(chunks) if self._plain else None
+        if merged is None:
+            merged = self._merge_long(chunks)
+        return Ragged(self._to_public.take(merged.values), merged.edges)
 
     @cached_property
     def _short(self) -> ShortEncoder:

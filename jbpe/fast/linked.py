@@ -8,17 +8,17 @@ so its cost does not depend on the length of the text. A *site* is the position 
     after     2 3 4 0    into the new id 9:       2 4 4 0    so the text reads 3 9 7.
 """
 
+import math
 from functools import partial
 from typing import NamedTuple
 
 import jax
 import jax.numpy as jnp
 import numpy as np
-from jax import Array
+from jax import Array, lax
 
 from jbpe.fast.handover import cpu
 from jbpe.fast.lookup import read
-from jbpe.fast.skipping import skip_mask_in_turn
 
 EDGE = 0
 """The position beyond both ends of every chunk. The text itself starts at position 1."""
@@ -71,18 +71,16 @@ class LinkedText:
         self.links = Links(*jax.device_put((token, before, after), cpu()))
 
     def skipped(self, sites: np.ndarray) -> np.ndarray:
-        """Which of one pair's ascending sites overlap a merge before them: int[m] -> bool[m]."""
-        followers = np.concatenate([_after(self.links, block) for block in _blocks(sites, EDGE)])
-        overlaps_next = followers[: len(sites) - 1] == sites[1:]
-        skip = np.zeros(len(sites) + BLOCK, bool)
-        if overlaps_next.any():
-            # Each block starts on the last site of the block before, which hands on its skip flag.
-            for start in range(0, len(overlaps_next), BLOCK - 1):
-                block = _blocks(overlaps_next[start : start + BLOCK], False)[0]
-                block[0] &= ~skip[start]
-                with jax.default_device(cpu()):
-                    skip[start : start + BLOCK] |= np.asarray(_skip_mask(block))
-        return skip[: len(sites)]
+        """Which of the ascending sites overlap a merge before them: int[m] -> bool[m]."""
+        takes_next = np.append(np.asarray(self.links.after)[sites[:-1]] == sites[1:], False)
+        if not takes_next.any():
+            return takes_next
+        skip, masks = np.False_, []
+        with jax.default_device(cpu()):
+            for block in _blocks(takes_next, False):
+                skip, mask = skip_scan(skip, block)
+                masks.append(mask)
+        return np.concatenate(masks)[: len(sites)]
 
     def merge(self, sites: np.ndarray, new_ids: np.ndarray) -> tuple[np.ndarray, Occurrences]:
         """Merge at ascending sites that do not overlap: int[m], int[m].
@@ -123,11 +121,19 @@ def _merge_block(links: Links, sites: Array, new_ids: Array) -> tuple[Links, Arr
 
 
 @jax.jit
-def _after(links: Links, sites: Array) -> Array:
-    return read(links.after, sites)
+def skip_scan(skip: Array, is_cand: Array) -> tuple[Array, Array]:
+    """The skip flag after these positions, and lesson 7's skip mask, given the flag before them.
 
+    It is that lesson's first scan, which on a CPU is the quickest to compile and run.
 
-_skip_mask = jax.jit(skip_mask_in_turn)
+    >>> skip_scan(False, jnp.array([1, 1, 1, 0, 1]))[1].astype(int).tolist()
+    [0, 1, 0, 1, 0]
+    """
+
+    def step(skip: Array, is_cand: Array) -> tuple[Array, Array]:
+        return is_cand & ~skip, skip
+
+    return lax.scan(step, skip, is_cand.astype(bool), unroll=4)
 
 
 def _write(array: Array, positions: Array, values: Array) -> Array:
@@ -140,6 +146,6 @@ def _blocks(values: np.ndarray, padding: int) -> np.ndarray:
 
     Sites are padded with `EDGE`, where a merge does no harm, so no block needs a mask.
     """
-    padded = np.full(-(-len(values) // BLOCK) * BLOCK, padding, np.int32)
+    padded = np.full(math.ceil(len(values) / BLOCK) * BLOCK, padding, np.int32)
     padded[: len(values)] = values
     return padded.reshape(-1, BLOCK)

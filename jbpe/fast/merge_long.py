@@ -16,10 +16,10 @@ from jax import Array, lax
 
 from jbpe.constants import PAD_ID
 from jbpe.fast.handover import cpu
+from jbpe.fast.linked import skip_scan
 from jbpe.fast.lookup import NO_MERGE, MergeTable, build_table, look_up, read
 from jbpe.fast.markers import END
 from jbpe.fast.ragged import Ragged
-from jbpe.fast.skipping import skip_mask_in_turn
 from jbpe.fast.threads import thread_map
 
 CAPACITY = 2**18
@@ -47,10 +47,15 @@ def merger(merges: np.ndarray, base_vocab: int) -> Callable[[Ragged], Ragged]:
 
 
 def merge_long(table: MergeTable, chunks: Ragged) -> Ragged:
-    """The tokens of each chunk. It is quickest with the chunks in order of length."""
+    """The tokens of each chunk. Those of like length go together, as they finish together."""
+    by_length = np.argsort(chunks.lengths.clip(max=255).astype(np.uint8), kind="stable")
+    chunks = chunks.take(by_length)
     ended = np.insert(chunks.values, chunks.edges[1:], END)
     groups = Ragged.from_lengths(ended, chunks.lengths + 1).groups(CAPACITY)
-    return Ragged.concatenate(list(thread_map(partial(_merge_group, table), groups)))
+    merged = Ragged.concatenate(list(thread_map(partial(_merge_group, table), groups)))
+    row = np.empty_like(by_length)
+    row[by_length] = np.arange(len(row))
+    return merged.take(row)
 
 
 def _merge_group(table: MergeTable, chunks: Ragged) -> Ragged:
@@ -114,7 +119,8 @@ def _merge_sites(table: MergeTable, text: Linked, sites: Array) -> Linked:
     # The block before may have taken the first site's token. In a run such as `aaa`, each site
     # would take the token of the next.
     is_cand = read(level, sites) != NO_MERGE
-    merges = is_cand & ~skip_mask_in_turn(is_cand & (taken == jnp.roll(sites, -1)))
+    _, skipped = skip_scan(False, is_cand & (taken == jnp.roll(sites, -1)))
+    merges = is_cand & ~skipped
 
     def write(array: Array, at: Array, values: Array | np.uint32) -> Array:
         return array.at[jnp.where(merges, at, len(array))].set(values, mode="drop")

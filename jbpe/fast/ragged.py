@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -30,6 +30,12 @@ class Ragged:
         """A uint8 row for each byte string."""
         lengths = np.fromiter(map(len, rows), np.intp, len(rows))
         return cls.from_lengths(np.frombuffer(b"".join(rows), np.uint8), lengths)
+
+    @classmethod
+    def from_ids(cls, rows: Sequence[Sequence[int]]) -> "Ragged":
+        """A uint32 row for each list of ids."""
+        lengths = np.fromiter(map(len, rows), np.intp, len(rows))
+        return cls.from_lengths(np.fromiter(chain.from_iterable(rows), np.uint32), lengths)
 
     @classmethod
     def concatenate(cls, parts: Sequence["Ragged"]) -> "Ragged":

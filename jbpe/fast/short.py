@@ -7,16 +7,15 @@ the bytes of a uint32 array, and a text costs one split, a look-up for each chun
 import re
 from collections.abc import Callable, Sequence
 from functools import partial
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-from jbpe._support.unicode import with_doubles
 from jbpe.fast.ragged import Ragged
 from jbpe.fast.split_rules import RULES
 from jbpe.model import Model
 from jbpe.pipeline import Piece, Step, run
-from jbpe.split import PATTERNS, compile_pattern, split
+from jbpe.split import PATTERNS, split
 
 CACHED_CHUNKS = 2**16
 LONGEST_CACHED = 100
@@ -36,10 +35,8 @@ class ShortEncoder:
     """
 
     def __init__(self, model: Model) -> None:
-        self._split: Callable[[str], list[str]] = partial(split, pattern=model.pattern)
-        self._split_ascii: Callable[[str], list[str]] = self._split
-        if model.pattern in RULES:
-            self._split, self._split_ascii = _for_any_text(model.pattern), for_ascii(model.pattern)
+        self._split = partial(split, pattern=model.pattern)
+        self._split_ascii = for_ascii(model.pattern) if model.pattern in RULES else self._split
         self._ids_of = _Chunks(model).__getitem__
 
     def encode(self, text: str, steps: Sequence[Step]) -> np.ndarray:
@@ -60,16 +57,6 @@ def for_ascii(pattern: str) -> Callable[[str], list[str]]:
     return re.compile(source.replace(r"\p{L}", "[A-Za-z]").replace(r"\p{N}", r"\d"), re.A).findall
 
 
-def _for_any_text(pattern: str) -> Callable[[str], list[str]]:
-    """The split by a pattern of `RULES`. Its matches cover any text, so nothing need check that."""
-    findall = compile_pattern(pattern).findall
-
-    def chunks(text: str) -> list[str]:
-        return findall(text) if with_doubles(text, pattern) == text else split(text, pattern)
-
-    return chunks
-
-
 class _Chunks(dict[str, bytes]):
     """The ids of each chunk. One that is missing is merged, and then kept."""
 
@@ -77,8 +64,7 @@ class _Chunks(dict[str, bytes]):
         self._model = model
         self._public: list[bytes] = model.to_public.view("V4").tolist()
         self._missing = frozenset(model.missing_bytes)
-        extra = model.extra_tokens if model.ignore_merges else ()
-        self._whole = dict(zip(extra[::-1], self._public[::-1], strict=False))  # They come last.
+        self._whole = model.unmerged_ids
         self._merge = _scanner(model)
 
     def __missing__(self, chunk: str) -> bytes:
@@ -86,8 +72,10 @@ class _Chunks(dict[str, bytes]):
         unusual = self._model.byte_splits or not self._missing.isdisjoint(data)
         if unusual or len(data) > LONGEST_SCANNED:
             ids = np.array(self._model.merge_step.apply(chunk), np.uint32).tobytes()
+        elif data in self._whole:
+            ids = np.uint32(self._whole[data]).tobytes()
         else:
-            ids = self._whole.get(data) or b"".join([self._public[i] for i in self._merge(data)])
+            ids = b"".join([self._public[i] for i in self._merge(data)])
         if len(chunk) <= LONGEST_CACHED:
             if len(self) >= CACHED_CHUNKS:
                 self.clear()
@@ -113,9 +101,7 @@ class PlainMerger:
         if self._spent > PLAIN_BYTES:
             return None
         self._known.update({row: self._merge(row) for row in new})
-        ids = [self._known[row] for row in rows]
-        values = np.fromiter(chain.from_iterable(ids), np.uint32)
-        return Ragged.from_lengths(values, np.array([*map(len, ids)]))
+        return Ragged.from_ids([self._known[row] for row in rows])
 
 
 def _scanner(model: Model) -> Callable[[bytes], list[int]]:

@@ -3,8 +3,10 @@
 The input is a series of parts: stretches of text that hold no special token. A GAP follows each.
 """
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain
+
+import numpy as np
 
 from jbpe._support.text import to_bytes, well_formed
 from jbpe.fast.array_split import split_bytes
@@ -12,6 +14,7 @@ from jbpe.fast.cuts import Cuts
 from jbpe.fast.distinct import Distinct, distinct
 from jbpe.fast.markers import GAP
 from jbpe.fast.ragged import Ragged
+from jbpe.fast.seams import cut_at_seams
 from jbpe.fast.split_rules import RULES
 from jbpe.fast.threads import thread_map
 from jbpe.model import Model
@@ -35,14 +38,16 @@ def share_out(model: Model, allowed: Collection[str]) -> tuple[list[Step], list[
 
 
 def distinct_by_slab(
-    parts: Iterable[str], splits: Sequence[Step], refine: Callable[[Ragged], Ragged]
+    parts: Iterable[str], splits: Sequence[Step], seams: np.ndarray | None = None
 ) -> Iterator[Distinct]:
-    """Split each slab of the input, let `refine` cut it further, and find its distinct chunks."""
+    """Split each slab of the input, cut it further at any `seams`, and find its distinct chunks."""
     pattern = next((step.pattern for step in splits if isinstance(step, Split)), None)
 
     def work(chunks: Ragged) -> list[Distinct]:
+        if seams is not None:
+            chunks = cut_at_seams(chunks, seams)
         # One huge chunk makes a huge slab, and may just have been cut into very many.
-        return [distinct(group) for group in refine(chunks).groups(4 * SLAB_BYTES)]
+        return [distinct(group) for group in chunks.groups(4 * SLAB_BYTES)]
 
     def by_arrays(slab: list[str]) -> list[Distinct]:
         text = max(slab, key=len)

@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from jbpe._support.arguments import check_sizes
 from jbpe.constants import BASE_VOCAB
 from jbpe.fast.linked import BUCKETS, LinkedText, Occurrences
 from jbpe.fast.records import Records
@@ -53,11 +52,15 @@ def learn_merges(
     >>> learned.merges.tolist(), learned.counts.tolist(), learned.final_length
     ([[97, 97], [97, 98], [256, 257]], [4, 2, 2], 5)
     """
-    check_sizes(num_merges, base_vocab)
     tokens, lengths, weights = np.asarray(tokens), np.asarray(lengths, int), np.asarray(weights)
     num_merges, base_vocab = min(int(num_merges), len(tokens)), int(base_vocab)
-    length = _checked_length(tokens, lengths, weights)
-    _check_ids(tokens, num_merges, base_vocab)
+    length = int((lengths * weights.astype(float)).sum())  # floats cannot wrap around
+    check_limits(length, len(tokens))
+    if base_vocab + num_merges > MAX_VOCAB:
+        raise ValueError(
+            f"the vocabulary could reach {base_vocab + num_merges:,} tokens, and training makes at "
+            f"most {MAX_VOCAB:,}. Ask for fewer merges or a smaller base_vocab."
+        )
 
     text = LinkedText(tokens, lengths)
     weight_at = np.append(0, weights).astype(np.int32).repeat(np.append(1, lengths))
@@ -72,8 +75,7 @@ def learn_merges(
         sites, which = records.sites(chosen)
         left, right = divmod(int(records.pair[chosen[-1]]), records.radix)
         if left == right:  # the only kind of pair in a round whose occurrences can overlap
-            merges = np.ones(len(sites), bool)
-            merges[which == len(chosen) - 1] = ~text.skipped(sites[which == len(chosen) - 1])
+            merges = ~text.skipped(sites)
             sites, which = sites[merges], which[merges]
         new_ids = base_vocab + len(winners) + which
         winners += chosen.tolist()
@@ -110,24 +112,3 @@ def _first_pairs(tokens: np.ndarray, lengths: np.ndarray) -> Iterator[Occurrence
     for number in range(groups):
         at = (group == number).nonzero()[0]
         yield Occurrences(at + 1, left[at].astype(np.int64), right[at].astype(np.int64))
-
-
-def _checked_length(tokens: np.ndarray, lengths: np.ndarray, weights: np.ndarray) -> int:
-    """The number of tokens in the whole text, which must be within the limits."""
-    if lengths.shape != weights.shape or lengths.sum() != len(tokens):
-        raise ValueError("each chunk needs a length and a weight, and the lengths must fit tokens")
-    if (lengths < 0).any() or (weights < 0).any():
-        raise ValueError("a chunk's length and weight must not be negative")
-    length = int((lengths * weights.astype(float)).sum())  # floats cannot wrap around
-    check_limits(length, len(tokens))
-    return length
-
-
-def _check_ids(tokens: np.ndarray, num_merges: int, base_vocab: int) -> None:
-    if base_vocab + num_merges > MAX_VOCAB:
-        raise ValueError(
-            f"the vocabulary could reach {base_vocab + num_merges:,} tokens, and training makes at "
-            f"most {MAX_VOCAB:,}. Ask for fewer merges or a smaller base_vocab."
-        )
-    if len(tokens) and not 0 <= tokens.min() <= tokens.max() < base_vocab:
-        raise ValueError(f"tokens must be ids from 0 to {base_vocab - 1}, below base_vocab")

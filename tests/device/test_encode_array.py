@@ -263,14 +263,14 @@ def watch(module, name):
         return result
     setattr(module, name, watched)
 
-for name in "_merge_block", "_after", "_skip_mask":
+for name in "_merge_block", "skip_scan":
     watch(linked, name)
 for name in "_link", "_merge_blocks":
     watch(merge_long, name)
 tok = BPETokenizer()
 tok.train(sys.argv[1], 50)
 results = tok.encode(sys.argv[1]), tok.encode("hi"), *tok.encode_batch(["hi"]), tok.a_arr
-assert list(ran.values()) == [{cpu}] * 5, ran
+assert list(ran.values()) == [{cpu}] * 4, ran
 assert all(array.devices() == {default} for array in results)
 """
 

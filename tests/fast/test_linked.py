@@ -15,3 +15,12 @@ def test_merging_copies_no_long_array():
     assert "copy" not in long_results
     linked._merge_block(links, block, block)
     assert all(array.is_deleted() for array in links)
+
+
+def test_looking_for_overlaps_leaves_the_list_free_to_change_in_place():
+    text = linked.LinkedText(np.array([7, 7, 7, 7]), np.array([4]))
+    text.merge(np.array([1]), np.array([8]))  # Until then, NumPy may own the memory.
+    address = text.links.after.unsafe_buffer_pointer()
+    assert text.skipped(np.array([1, 3])).tolist() == [False, True]
+    text.merge(np.array([1]), np.array([9]))
+    assert text.links.after.unsafe_buffer_pointer() == address

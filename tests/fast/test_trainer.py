@@ -174,13 +174,6 @@ def test_no_chunks():
         ([1, 2, 1, 2], [2, 2], [2**62, 2**62], (1,), "limit of 2,147,483,647"),
         (np.broadcast_to(1, 2**27), [2**27], [1], (1,), "limit of 134,217,727"),
         ([1, 2], [2], [1], (1, 2**26), "at most 67,108,864"),
-        ([1, 256], [2], [1], (1,), "below base_vocab"),
-        ([1, -1], [2], [1], (1,), "below base_vocab"),
-        ([1, 2], [3], [1], (1,), "lengths must fit"),
-        ([1, 2], [2], [1, 1], (1,), "a length and a weight"),
-        ([1, 2], [2], [-1], (1,), "negative"),
-        ([1, 2], [2], [1], (-1,), "num_merges"),
-        ([1, 2], [2], [1], (1, 255), "base_vocab"),
     ],
 )
 def test_refusals(tokens, lengths, weights, sizes, message):
