@@ -18,12 +18,12 @@ from jbpe._support.paths import MATERIAL
 from jbpe._support.student.guards import HAS_THREADS
 from jbpe.course.attempt import MISSING, attempt
 from jbpe.course.catalog import find_lesson
-from jbpe.course.config import Config
+from jbpe.course.config import Config, lesson_in
 from jbpe.course.exercise import Exercise, Inputs, Written
 from jbpe.course.feedback import GREY, Note, feedback, hints, not_run, on_written
 from jbpe.course.gpu import share_the_gpu
 from jbpe.course.locate import look_at
-from jbpe.course.locate.process import Seconds, job_for, lesson_in, searching
+from jbpe.course.locate.process import Seconds, job_for, searching
 from jbpe.course.notebooks import SETUP
 from jbpe.course.program import Program, functions_in, program_of
 from jbpe.course.verdict import Verdict, failure, judged, verdict, with_mistake

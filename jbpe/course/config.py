@@ -182,6 +182,12 @@ class Config:
         return (self.path or Path()).parent / file
 
 
+def lesson_in(settings: Path | None, name: str) -> Lesson:
+    """For another process, which gets no `Config`."""
+    config = Config.read(settings) if settings else Config()
+    return config.lesson(name)
+
+
 def _lessons_set(given: Any) -> list[str]:
     """
     >>> _lessons_set([4, "02", "counting_pairs"])

@@ -60,8 +60,26 @@ def _with(function: Any, changes: dict[str, str]) -> Callable[..., Any]:
             exec(definition, names)
         return names[own.__name__](*inputs)
 
-    answer.sources = list(sources.values())  # type: ignore[attr-defined]
+    vars(answer).update(sources=list(sources.values()), original=function, changes=changes)
     return answer
+
+
+def with_both(first: Any, second: Any) -> Callable[..., Any] | None:
+    """The answer that has the faults of two, if edits of different places made them.
+
+    >>> from jbpe.plain import merge
+    >>> first, second = edited(merge, [("i += 2", "i += 1"), ("i = 0", "i = 1")])
+    >>> with_both(first, second)("baab", ("a", "a"), "A")
+    ['A', 'a', 'b']
+    """
+    if not (hasattr(first, "changes") and hasattr(second, "changes")):
+        return None
+    if first.original is not second.original or first.changes.keys() & second.changes.keys():
+        return None
+    try:
+        return _with(first.original, first.changes | second.changes)
+    except ValueError:  # The one has taken away what the other would edit.
+        return None
 
 
 def sources_of(answer: Any) -> list[str]:

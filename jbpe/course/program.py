@@ -23,6 +23,8 @@ class Look:
     """The `def` is line 1."""
     line: str
     question: str
+    is_tentative: bool = False
+    """Whether its evidence is an edit that helps on only a few inputs, as one may by chance."""
 
 
 @dataclass(frozen=True)

@@ -2,21 +2,25 @@
 
 import re
 from ast import literal_eval
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache, partial
+from functools import cache, cached_property, lru_cache, partial
+from itertools import combinations
 from typing import Any, Literal
 
-from jbpe._support.student.calls import observe
+from jbpe._support.student.calls import SECONDS, observe
 from jbpe._support.student.values import plain, same
 from jbpe.course.attempt import FINAL, Outcome, outcome_of
 from jbpe.course.claims import is_borne_out
 from jbpe.course.differences import is_shaped_like
-from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Rule, is_long
+from jbpe.course.edits import with_both
+from jbpe.course.exercise import Exercise, Flaw, Inputs, Mistake, Rule, Untraced, is_long
 from jbpe.course.program import UNREAD, Look, Program
 
 Status = Literal["right", "blank", "wrong", "raised", "borrowed", "timeout"]
+Known = tuple[Mistake, Any]
+"""A mistake, and an answer that makes it."""
 
 AGREEMENT = 0.8
 """The share of wrong outputs that an answer must have in common with a mistake to be named."""
@@ -131,15 +135,38 @@ def with_mistake(
     if not any(flaws):  # It missed the target.
         flaws[-1] = Flaw(result.message)
     possible = [m for m in exercise.mistakes if is_borne_out(exercise, m, result.program)]
-    scores = [
-        (_agreement(exercise, mistake, index, calls, flaws), mistake)
-        for mistake in possible
-        for index in range(len(mistake.answers))
-    ]
-    score, best = max(scores, key=lambda scored: scored[0], default=(0, None))
+    singles = [(mistake, answer) for mistake in possible for answer in mistake.answers]
     # Many slips raise the same error, so an error must match on every input.
     needed = 1 if result.status == "raised" else AGREEMENT
-    return replace(result, mistake=best if score >= needed else None)
+    for known in (singles, _doubles(exercise, singles, result.inputs)):
+        scores = [(_agreement(exercise, answer, calls, flaws), m) for m, answer in known]
+        score, best = max(scores, key=lambda scored: scored[0], default=(0, None))
+        if score >= needed:
+            return replace(result, mistake=best)
+    return replace(result, mistake=None)
+
+
+def _doubles(exercise: Exercise, singles: Sequence[Known], shown: Inputs) -> Iterator[Known]:
+    """Answers that make two mistakes, each under the name of one that `shown` exposes."""
+    if is_long(shown) or exercise.seconds > SECONDS:  # There are many, and each would be slow.
+        return
+    for pair in combinations(singles, 2):
+        (one, first), (other, second) = pair
+        if one is other or not (both := _with_both(first, second, exercise.jit)):
+            continue
+        alone = [(m, _known_outcome(exercise, answer, repr(shown))) for m, answer in pair]
+        exposed = [m for m, outcome in alone if flaw_in(exercise, shown, outcome)]
+        if exposed:
+            yield exposed[0], both
+
+
+@cache
+def _with_both(first: Any, second: Any, is_jitted: bool) -> Any:
+    """None where it would cost a compile."""
+    if isinstance(first, Untraced) and isinstance(second, Untraced):
+        both = with_both(first.function, second.function)
+        return both and Untraced(both)
+    return None if is_jitted else with_both(first, second)
 
 
 def rules_apply(exercise: Exercise, inputs: Inputs, outcome: Outcome) -> bool:
@@ -199,17 +226,16 @@ def _named(exercise: Exercise, flaw: Flaw) -> Mistake | None:
 
 def _agreement(
     exercise: Exercise,
-    mistake: Mistake,
-    index: int,
+    answer: Any,
     calls: list[tuple[Inputs, Outcome]],
     flaws: Sequence[Flaw | None],
 ) -> float:
-    """The share of wrong outputs that the answer has in common with one of the mistake's."""
+    """The share of wrong outputs that the student has in common with a known wrong `answer`."""
 
     def compare(call: tuple[Inputs, Outcome], flaw: Flaw | None) -> bool | None:
         """Whether the two are wrong in the same way, or None if both are right."""
         inputs, outcome = call
-        known = _known_outcome(exercise, mistake, index, repr(inputs))
+        known = _known_outcome(exercise, answer, repr(inputs))
         if not flaw:
             return False if flaw_in(exercise, inputs, known) else None
         return _manner(known) == _manner(outcome) and same(known.value, outcome.value)
@@ -232,6 +258,6 @@ def _manner(outcome: Outcome) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=20_000)
-def _known_outcome(exercise: Exercise, mistake: Mistake, index: int, inputs: str) -> Outcome:
+def _known_outcome(exercise: Exercise, answer: Any, inputs: str) -> Outcome:
     """Remembered, because a whole class is compared with the same mistakes on the same inputs."""
-    return outcome_of(exercise, mistake.answers[index], literal_eval(inputs))
+    return outcome_of(exercise, answer, literal_eval(inputs))

@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext, suppress
 from copy import deepcopy
+from dataclasses import replace
 from functools import lru_cache
 from itertools import islice, tee
 from operator import eq
@@ -33,7 +34,7 @@ MOST_PARTIAL, MOST_JITTED = 24, 12
 """So many edits that help on the failing input are tried on the others: under jit, on so many."""
 MENDED, CLOSER, FURTHER, SPOILED = 1, 0.25, -0.5, -math.inf
 """What an edit gains on one input."""
-LEAST_GAIN = 2.9
+LEAST_GAIN, FIRM_GAIN = 3.9, 8
 OTHER_INPUTS, LIKELIEST = 4, 600
 """On so many other inputs, so many edits are tried."""
 FIRST_SHARE = 0.7
@@ -190,7 +191,8 @@ class Search:
                 if gain == SPOILED or time.process_time() > deadline:
                     break
             if gain > most:
-                best, most = edit, gain
+                look = replace(edit.look, is_tentative=gain < FIRM_GAIN)
+                best, most = Edit(look, edit.sources), gain
         return best
 
     def _first_right(self, edits: Iterator[Edit], deadline: float) -> Edit | None:

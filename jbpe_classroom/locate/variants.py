@@ -15,6 +15,7 @@ from jbpe_classroom.locate.pieces import BY_ONE, Pieces, code_in, is_capital, re
 TEST = "When is PART true, and when should it be? Try the values on this input."
 VALUE = "On this input, what does PART give? What does the line need there?"
 NAME = "What does PART hold at this point? What does the line need there?"
+STEP = "PART is not yet what this line needs. Is a step missing, or is it made wrongly further up?"
 CONSTANT = "Why PART? Work out by hand what this input needs there."
 ORDER = "What does each part of PART stand for, and where does it belong?"
 OLD_VALUE = "What should become of the value that was there before this line?"
@@ -87,7 +88,9 @@ class Editor:
         node = self.written[variant.node]
         part = self.original[node.lineno - 1].encode()[node.col_offset : node.end_col_offset]
         is_short = node.lineno == node.end_lineno and len(part) <= 50 and b"`" not in part
-        return variant.question.replace("PART", f"`{part.decode()}`" if is_short else "this line")
+        is_late = self.wraps(variant) and getattr(node, "id", None) in {*self.names} - self.given
+        question = STEP if is_late else variant.question
+        return question.replace("PART", f"`{part.decode()}`" if is_short else "this line")
 
     def wraps(self, variant: Variant) -> bool:
         """Whether it keeps a value, and does more to it than a slip would have left out."""
@@ -251,7 +254,8 @@ class Editor:
             case ast.Break() | ast.Continue() | ast.Return() | ast.Pass():
                 for new in ("break", "continue", "pass", *(f"return {r}" for r in self.results)):
                     yield costs.OTHER_STATEMENT, EFFECT, new
-            case ast.If() if text.startswith("if") and not node.orelse:
+            case ast.If(test=test) if text.startswith("if") and not node.orelse:
+                yield costs.ONE_SIGN, PLACE, text.replace(self._text(test), "True", 1)
                 yield costs.OTHER_STATEMENT, PLACE, f"while{text[2:]}"
             case ast.For(body=[ast.For() as inner]):
                 outside, inside = (self.lines[n.lineno - 1].decode().strip() for n in (node, inner))

@@ -570,6 +570,8 @@ def decode(tokens):
 
 
 # %% checker
+ONLY_ALONE = '"".join([" " if token == "</w>" else token for token in tokens])'
+
 DECODE = Exercise(
     points=1,
     reference=decode,
@@ -614,6 +616,12 @@ DECODE = Exercise(
             lambda tokens: " ".join(tokens).replace(END, ""),
             lambda tokens: " ".join(tokens).replace(END, "").strip(),
             lambda tokens: " ".join(tokens).replace(END, " ").strip(),
+        ),
+        Mistake(
+            "only a lone marker seen",
+            "A merge can join the marker to a word's last letters, as in `low</w>`. It ends the "
+            "word there too.",
+            edit=('"".join(tokens).replace("</w>", " ")', ONLY_ALONE),
         ),
     ],
 )

@@ -72,6 +72,11 @@ def test_a_loop_over_one_item_may_return_at_once():
     assert look_at('for t in tokens[:1]:;     return t; return ""') is None
 
 
+def test_a_position_that_an_outer_loop_moves_is_no_best_so_far():
+    loops = "while i < len(tokens):;     for c in tokens[i]:;         if i > 0:;             s = c"
+    assert look_at(f's = ""; i = 0; {loops};     i += 1; return s') is None
+
+
 def test_with_no_evidence_no_line_is_named():
     assert look_at('return "-".join(tokens)') is None
     assert look_at("text = None; if not tokens[:]:;     text = ''; return text") is None

@@ -193,6 +193,21 @@ def test_a_right_line_is_not_blamed_for_an_edit_that_throws_work_away(
     assert not edit or edit.look.line not in ("total = total + worth", "out = []")
 
 
+def test_a_needless_test_is_blamed_and_not_the_flag_that_it_reads():
+    source = """def merge(tokens, pair):
+    out, merged = [], []
+    found = False
+    for token in tokens:
+        if out and (out[-1], token) == pair and not merged[-1]:
+            out[-1], merged[-1], found = out[-1] + token, True, True
+        else:
+            out, merged = [*out, token], [*merged, False]
+    if found:
+        return out
+    return []"""
+    assert search_in(source).look.line == "if found:"
+
+
 def test_a_flag_that_is_never_reset_is_found():
     source = """def merge(tokens, pair):
     out = []
@@ -211,7 +226,8 @@ def test_a_flag_that_is_never_reset_is_found():
     ("mended", "others", "line"),
     [
         (8, {n: str(n) * n for n in range(20, 29)}, "return n + 1"),
-        (2, {n: str(n) * n for n in range(20, 29)}, None),
+        (4, {n: str(n) * n for n in range(20, 29)}, "return n + 1"),
+        (3, {n: str(n) * n for n in range(20, 29)}, None),
         (8, {20: 21}, None),
     ],
 )
@@ -223,6 +239,7 @@ def test_an_edit_counts_if_it_mends_several_inputs_and_spoils_none(mended, other
     assert search.fails_as("returned")
     edit = search.repair(float("inf"), None)
     assert (edit and edit.look.line) == line
+    assert not edit or edit.look.is_tentative == (mended < 8)
 
 
 def test_an_edit_that_keeps_the_rules_by_learning_nothing_is_no_repair():
@@ -408,7 +425,8 @@ def test_a_missing_step_is_put_on_the_last_line_where_it_would_do():
         out0, out1 = lax.associative_scan(pairs.combine, (is_cand, jnp.zeros_like(is_cand)))
         return out0
     """
-    assert Student("07", answer).check("resolve_skip_mask").look.line == "return out0"
+    look = Student("07", answer).check("resolve_skip_mask").look
+    assert look.line == "return out0" and "Is a step missing" in look.question
 
 
 def test_a_fault_of_the_search_is_reported(monkeypatch):

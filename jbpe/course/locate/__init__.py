@@ -22,7 +22,7 @@ def look_at(verdict: Verdict, repaired: Look | None = None) -> Look | None:
     sure, likely = lints(verdict)
     stopped = look_at_error(verdict)
     others = [*sure, *filter(None, [stopped]), *likely]
-    if not repaired:
+    if not repaired or repaired.is_tentative and (verdict.mistake or sure):
         error = verdict.outcome.stop.error
         if stopped and verdict.status != "timeout" and "None" not in error:  # No lint's doing.
             return next(_on_line(stopped, sure), stopped)

@@ -202,15 +202,11 @@ def _place_by_value(definition: ast.FunctionDef, verdict: Verdict) -> Found:
 def _running_values(definition: ast.FunctionDef, verdict: Verdict) -> Found:
     """A best so far is set before its loop, and then both read and set in it."""
     nodes = list(_own(definition))
-    starts = {
-        node.targets[0].id: node
-        for node in reversed(nodes)
-        if isinstance(node, ast.Assign)
-        and isinstance(node.targets[0], ast.Name)
-        and STARTS.fullmatch(ast.unparse(node.value))
-    }
+    changing = {name for n in nodes if isinstance(n, LOOPS) for name in names_in(n, ast.Store)}
+    assigned = [node for node in nodes if isinstance(node, ast.Assign)]
+    starts = [node for node in assigned if STARTS.fullmatch(ast.unparse(node.value))]
     for loop in (node for node in nodes if isinstance(node, ast.For)):
-        before = {name for name, node in starts.items() if node.lineno < loop.lineno}
+        before = {ast.unparse(node.targets[0]) for node in starts if node.lineno < loop.lineno}
         for node in loop.body:
             match node:
                 case ast.If(body=[ast.Assign(targets=[ast.Name()])], orelse=[]):
@@ -220,7 +216,7 @@ def _running_values(definition: ast.FunctionDef, verdict: Verdict) -> Found:
                         if isinstance(test, ast.Compare) and isinstance(test.ops[0], ORDERINGS)
                         for side in (test.left, *test.comparators)
                     }
-                    for name in sorted(before & bounds - names_in(loop, ast.Store)):
+                    for name in sorted(before & bounds - changing):
                         yield node, f"What does `{name}` hold on the loop's last turn?"
 
 

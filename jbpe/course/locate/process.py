@@ -14,13 +14,11 @@ import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from dataclasses import dataclass
-from pathlib import Path
 from types import ModuleType
 from typing import IO, TYPE_CHECKING, Any, NamedTuple
 
 from jbpe._support.paths import data_folder
 from jbpe._support.student.guards import HAS_THREADS
-from jbpe.course.config import Config
 from jbpe.course.exercise import Inputs, Lesson
 from jbpe.course.locate import look_at
 from jbpe.course.program import Function, Look
@@ -75,11 +73,6 @@ class Job:
     """The start included."""
     shrinks: bool
     """Whether to look for a smaller input too."""
-
-
-def lesson_in(settings: Path | None, name: str) -> Lesson:
-    config = Config.read(settings) if settings else Config()
-    return config.lesson(name)
 
 
 def job_for(
@@ -163,8 +156,8 @@ def _findings(report: IO[bytes]) -> dict[str, dict[str, Any]]:
     for line in report.read(100_000).splitlines():
         with suppress(ValueError, RecursionError):
             match json.loads(line):
-                case [str(name), {"look": [str(function), int(number), str(text), str(question)]}]:
-                    look = Look(function[:100], number % 10_000, text[:300], question[:300])
+                case [str(name), {"look": [str(home), int(row), str(text), str(asks), bool(weak)]}]:
+                    look = Look(home[:100], row % 10_000, text[:300], asks[:300], weak)
                     found.setdefault(name, {})["look"] = look
                 case [str(name), {"smaller": str(inputs)}]:
                     found.setdefault(name, {})["smaller"] = inputs
