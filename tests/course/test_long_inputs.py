@@ -46,6 +46,21 @@ def test_a_fixed_look_back_fails_and_is_named(source):
     assert (result.points, result.mistake.name) == (0, "right only on short runs")
 
 
+@pytest.mark.parametrize("line_end", ["len(kept) > 0", "any(kept)", "bool(kept and line)"])
+def test_no_way_of_adding_up_the_lines_counts_fits_a_prompt(line_end):
+    source = f"""
+def fit_prompt(lines, budget, encode_ordinary):
+    kept = []
+    for line in reversed(lines):
+        budget -= len(encode_ordinary(line)) + ({line_end})
+        if budget < 0:
+            break
+        kept.insert(0, line)
+    return "\\n".join(kept)
+"""
+    assert graded("10", "fit_prompt", source).status == "wrong"
+
+
 @pytest.mark.parametrize(
     ("number", "name", "right", "capped"),
     [
