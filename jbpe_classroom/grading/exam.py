@@ -57,7 +57,8 @@ WORTH = {Status.BLANK: 0, Status.WRONG: 2, Status.BORROWED: 2, Status.RIGHT: 3}
 """Of two results, the one that got further counts. An error or a stop is worth 1."""
 
 JUDGING = threading.Lock()
-"""Threads wait for kernels side by side, and run a lesson's own code one at a time."""
+"""Threads wait for kernels side by side, and run a lesson's own code one at a time.
+They also parse one at a time, since Python 3.11 may crash if two do so at once."""
 
 Result = Verdict | Failure
 
@@ -114,7 +115,7 @@ class Exam:
         located = self._located({e: result for e, result in best.items() if e not in followed})
         with JUDGING:
             marks = {e: followed.get(e) or self._mark(e, located[e]) for e in best}
-        notes, review = self.review.findings(marks)
+            notes, review = self.review.findings(marks)
         earned = [e.name for e, result in repaired.items() if _is_right(result) and e.points]
         if saved := [name for name in earned if name not in self.private]:  # Those have no check.
             notes.append(

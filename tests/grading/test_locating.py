@@ -1,6 +1,8 @@
 """The line to look at, on a student's page and in the class report."""
 
+import ast
 import re
+import threading
 from html import unescape
 
 import pytest
@@ -36,6 +38,21 @@ def test_pages_show_the_line_and_the_report_shows_who_made_each_mistake(run, tmp
     assert unnamed_in(unnamed) == ["bo in merge out.append(tokens[0])"]
     run("grade", "--update", "--out", "out")
     assert unnamed_in(page("report.html").partition("have no name")[2]) == unnamed_in(unnamed)
+
+
+def test_no_thread_parses_code_outside_the_lock(run, tmp_path, monkeypatch):
+    """Two at once can crash Python 3.11. With one hand-in, a lock that is held is that thread's."""
+    parse, held = ast.parse, []
+
+    def watched(*arguments, **named):
+        if threading.current_thread() is not threading.main_thread():
+            held.append(exam.JUDGING.locked())
+        return parse(*arguments, **named)
+
+    monkeypatch.setattr(ast, "parse", watched)
+    files = {"bo.ipynb": notebook(solved(merge=UNFORESEEN + "\nmerge(missing)"))}
+    run("grade", lay_out(tmp_path / "in", files), "--out", "out")
+    assert set(held) == {True}
 
 
 def unnamed_in(html):

@@ -176,7 +176,7 @@ class Run:
     def _notebooks(self) -> Iterator[tuple[Submission, str, list[Cell], dict[str, bytes]]]:
         for s in self.plan.to_grade:
             try:
-                with JUDGING:  # Python 3.11 may crash if two threads parse code at once.
+                with JUDGING:
                     work = self.record.copy_of(s) if s.copy else self._unchanged(s)
                     self.code[s] = own_code(work.cells, self.results.config.lesson(s.lesson))
             except (ValueError, OSError) as error:
