@@ -148,13 +148,14 @@ def with_mistake(
 
 def _doubles(exercise: Exercise, singles: Sequence[Known], shown: Inputs) -> Iterator[Known]:
     """Answers that make two mistakes, each under the name of one that `shown` exposes."""
-    if is_long(shown) or exercise.seconds > SECONDS:  # There are many, and each would be slow.
+    is_slow = is_long(shown) or exercise.seconds > SECONDS  # There are many to try.
+    if exercise.is_value or is_slow:
         return
     for pair in combinations(singles, 2):
         (one, first), (other, second) = pair
         if one is other or not (both := _with_both(first, second, exercise.jit)):
             continue
-        alone = [(m, _known_outcome(exercise, answer, repr(shown))) for m, answer in pair]
+        alone = [(m, _known_outcome(exercise, answer, shown)) for m, answer in pair]
         exposed = [m for m, outcome in alone if flaw_in(exercise, shown, outcome)]
         if exposed:
             yield exposed[0], both
@@ -235,7 +236,7 @@ def _agreement(
     def compare(call: tuple[Inputs, Outcome], flaw: Flaw | None) -> bool | None:
         """Whether the two are wrong in the same way, or None if both are right."""
         inputs, outcome = call
-        known = _known_outcome(exercise, answer, repr(inputs))
+        known = _known_outcome(exercise, answer, inputs)
         if not flaw:
             return False if flaw_in(exercise, inputs, known) else None
         return _manner(known) == _manner(outcome) and same(known.value, outcome.value)
@@ -257,7 +258,13 @@ def _manner(outcome: Outcome) -> tuple[str, ...]:
     return outcome.kind, outcome.name, *words
 
 
+def _known_outcome(exercise: Exercise, answer: Any, inputs: Inputs) -> Outcome:
+    if exercise.is_value:  # Nothing is run, and a list could not be a cache's key.
+        return outcome_of(exercise, answer, inputs)
+    return _remembered_outcome(exercise, answer, repr(inputs))
+
+
 @lru_cache(maxsize=20_000)
-def _known_outcome(exercise: Exercise, answer: Any, inputs: str) -> Outcome:
-    """Remembered, because a whole class is compared with the same mistakes on the same inputs."""
+def _remembered_outcome(exercise: Exercise, answer: Any, inputs: str) -> Outcome:
+    """A whole class is compared with the same mistakes on the same inputs."""
     return outcome_of(exercise, answer, literal_eval(inputs))
