@@ -218,7 +218,7 @@ def test_the_kernels_package_has_no_rubric():
     content = b"".join(files)
     for name in lesson_names():
         for question in load_lesson(name).written:
-            assert question.name.encode() in content
+            assert question.name.upper().encode() in content
             assert not any(line[:50].encode() in content for line in question.rubric)
 
 
