@@ -26,12 +26,14 @@ def grade(
     seed: int,
     sandbox: Sandbox,
     jobs: int | None = None,
+    while_waiting: Callable[[], None] = lambda: None,
     on_mark: Callable[[Mark], None] | None = None,
 ) -> Generator[tuple[Key, Graded], None, None]:
     """Take (key, lesson, cells, files), a few ahead of need, and give (key, result) as each ends.
 
     `files` are those that came with the notebook, as `helpers.beside` chooses them.
     `on_mark` hears of each mark that would count if grading ended there, in another thread.
+    `while_waiting` is called in the caller's thread, at least twice a second while notebooks run.
     Close the iterator to stop early: that ends every process.
     """
     jobs = jobs or default_jobs()
@@ -52,6 +54,7 @@ def grade(
             # With a timeout, because on Windows Ctrl-C cannot break an endless wait.
             for future in wait(running, 0.5, FIRST_COMPLETED).done:
                 yield running.pop(future), future.result()
+            while_waiting()
 
     compile_libraries()
     pool = ThreadPoolExecutor(jobs)

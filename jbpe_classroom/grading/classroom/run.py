@@ -41,7 +41,7 @@ from jbpe_classroom.grading.notebook.cells import Cell
 
 FAILED, INTERRUPTED = 1, 130
 SHARE_FOR_SAVING = 0.02
-"""The results are written after each notebook, unless that takes more of the time than this."""
+"""Results are written after each notebook, or later if that takes more of the time than this."""
 
 
 def grade_class(options: Options) -> int:
@@ -77,20 +77,20 @@ class Run:
         self.upload, self.returns = Upload(), Returns()
         self.code: dict[Submission, str] = {}
         """Of the notebooks that are being graded."""
-        self.next_save = 0.0
+        self.is_saved, self.next_save = False, 0.0
 
     def grade(self) -> None:
         """However this ends, the results are saved."""
         plan, count = self.plan, len(self.plan.to_grade)
-        finished = grade(self._notebooks(), plan.config, plan.seed, self.sandbox, plan.options.jobs)
+        notebooks, jobs = self._notebooks(), plan.options.jobs
+        finished = grade(notebooks, plan.config, plan.seed, self.sandbox, jobs, self._save_if_due)
         bar = tqdm(finished, "Grading", count, unit="notebook", disable=not count)
         self._begin()
         try:
             with closing(finished), bar:
                 for s, graded in bar:
                     self._enter(s, graded)
-                    if time.monotonic() > self.next_save:
-                        self._save()
+                    self._save_if_due()
         finally:
             self._end()
 
@@ -103,6 +103,7 @@ class Run:
             s.feedback = self.record.keep(notes_html(graded.marks))
             s.code = code and self.record.keep(code)
         self.changed |= {s.student} & self.pages.keys()
+        self.is_saved = False
 
     def _begin(self) -> None:
         """Put the earlier files away, and remove those that would pass for this run's."""
@@ -185,6 +186,10 @@ class Run:
             else:
                 yield s, s.lesson, work.cells, work.helpers
 
+    def _save_if_due(self) -> None:
+        if not self.is_saved and time.monotonic() > self.next_save:
+            self._save()
+
     def _save(self) -> None:
         started = time.thread_time()
         self.record.save_parts()
@@ -197,6 +202,7 @@ class Run:
             self.folder.write(FOR_EXCEL[name], BOM + text)
         page = report_page(self.plan, self.links, self.upload, self.returns, self.sandbox)
         self.folder.write(REPORT, page)
+        self.is_saved = True
         self.next_save = time.monotonic() + (time.thread_time() - started) / SHARE_FOR_SAVING
 
     def _write_page(self, student: Student) -> None:

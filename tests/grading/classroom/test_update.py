@@ -1,11 +1,13 @@
 """`--update`. Lessons 02 and 03 have 9 and 14 points."""
 
 import shutil
+import time
 from pathlib import Path
 
 import pytest
 
 from jbpe_classroom.grading.classroom.folder import RECORD, RECORD_FOLDER
+from tests.grading.classroom.conftest import by_their_word
 from tests.grading.classroom.made_up import (
     ADA,
     BO,
@@ -105,6 +107,24 @@ def test_the_folder_holds_the_earlier_grade_at_every_moment(update, monkeypatch)
     monkeypatch.setattr("jbpe_classroom.grading.classroom.run.grade", watching)
     update({AGAIN: earning(9)}, export=IMPORTED, status=1)
     assert seen == [({"Li, Bo": "10", "Okafor, Ada": "23"}, None)]
+
+
+def test_a_result_is_saved_while_the_next_notebook_still_runs(grade, monkeypatch):
+    seen = []
+
+    def slow_after_one(notebooks, config, seed, sandbox, jobs, while_waiting):
+        results = by_their_word(notebooks, config)
+        yield next(results)
+        deadline = time.monotonic() + 60
+        while not any(gradebook().values()) and time.monotonic() < deadline:
+            time.sleep(0.05)
+            while_waiting()
+        seen.append(gradebook())
+        yield from results
+
+    monkeypatch.setattr("jbpe_classroom.grading.classroom.run.grade", slow_after_one)
+    grade({"ada.ipynb": earning(9), "bo.ipynb": earning(9)})
+    assert seen == [{"ada": "9", "bo": ""}]
 
 
 def test_an_update_finishes_an_interrupted_run(grade):
