@@ -111,14 +111,15 @@ def merging(view: View) -> list[Rule]:
                     yield token == list(pair[:1]), list(after[k:]), list(before[i:])
                     break
 
-    where = " Where the input goes on with {1}, yours goes on with {0}."
     return [
         never(
-            "From left to right, every occurrence of a pair becomes its new token." + where,
-            lambda *given: [rest for is_left, *rest in offences(*given) if is_left],
+            "From left to right, every occurrence of a pair becomes its new token. "
+            "Yours leaves the pair {} unmerged where the rest of the input is {}.",
+            lambda *g: [(tuple(rest[:2]), rest) for is_left, _, rest in offences(*g) if is_left],
         ),
         never(
-            "A merge replaces both tokens of a pair, and keeps all others in their order." + where,
+            "A merge replaces both tokens of a pair, and keeps all others in their order. "
+            "Where the rest of the input is {1}, the rest of yours is {0}.",
             lambda *given: [rest for is_left, *rest in offences(*given) if not is_left],
         ),
     ]

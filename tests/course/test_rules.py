@@ -16,6 +16,7 @@ from jbpe.course.catalog import lesson_names, load_lesson
 from jbpe.course.checker import grade
 from jbpe.course.exercise import Untraced, is_long
 from jbpe.course.feedback import feedback
+from jbpe.course.lessons import rules
 from jbpe.course.verdict import expected, rules_apply
 from jbpe_classroom.grading.marks import mark
 from tests.course.needs import prepare
@@ -113,6 +114,12 @@ def test_the_first_broken_rule_is_shown_in_the_students_own_values():
     assert f"\nRule: {said}" in feedback(result).text()
     assert ">Rule</span>" in feedback(result).html()
     assert mark(result.exercise, result).rule == "Joined up, the pieces must spell the same text."
+
+
+def test_a_pair_that_was_left_unmerged_is_shown():
+    left, _ = rules.merging(lambda *given: [given])
+    said = left.breach([9, 3, 1, 2, 4], [1, 2, 3, 1, 2, 4], {(1, 2): 9})
+    assert "the pair `(1, 2)` unmerged where the rest of the input is `[1, 2, 4]`" in said
 
 
 DOUBLE = Exercise(
