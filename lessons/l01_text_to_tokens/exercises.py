@@ -283,6 +283,12 @@ DECODE_CHARS = Exercise(
             "Spaces are tokens already, so join with the empty string.",
             edit=('"".join', '" ".join'),
         ),
+        Mistake(
+            "tokens in the vocabulary's order",
+            "The ids say which token comes next, and one id may come many times. The vocabulary "
+            "says only what each id stands for.",
+            edit=("in ids]", "in token_of if i in ids]", "in token_of for j in ids if i == j]"),
+        ),
     ],
 )
 

@@ -15,6 +15,7 @@ from jbpe.course import exercises
 check, hint = exercises("02_counting_pairs")
 
 # %% checker
+import re
 from collections.abc import Iterator
 from itertools import pairwise
 from random import Random
@@ -316,6 +317,13 @@ MERGE = Exercise(
                 '"".join(tokens[i : i + 2]) == "".join(pair)',
             ),
         ),
+        Mistake(
+            "borders between tokens lost",
+            "A token may have several characters, and it stays whole. Joined into one string, the "
+            "tokens no longer show where each of them ends.",
+            lambda tokens, pair: re.findall(re.escape("".join(pair)) + "|.", "".join(tokens)),
+            edit=("merged = []", 'merged, tokens = [], list("".join(tokens))'),
+        ),
     ],
 )
 
@@ -537,6 +545,15 @@ def tokens_saved(tokens, pair):
             "a step too far",
             "After a pair, the next one may start at the very next token.",
             edit=("i += 1  # step", "i += 2  # step"),
+        ),
+        Mistake(
+            "separate occurrences taken to overlap",
+            "One occurrence rules out the next only if the two share a token. Equal tokens may "
+            "stand in several runs, and each run merges by itself.",
+            edit={
+                "i += 1  # step": "pass  # step",
+                "return saved": "return (saved + 1) // 2 if pair[0] == pair[1] else saved",
+            },
         ),
     ],
 )

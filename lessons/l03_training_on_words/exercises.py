@@ -360,6 +360,11 @@ def train_by_first_counts(text: str, n_merges: int = 50) -> Merges:
     return [pair for pair, count in counts.most_common(n_merges) if count >= 2]
 
 
+def train_word_by_word(text: str, n_merges: int = 50) -> Merges:
+    texts = [f"{word} " * count for word, count in Counter(text.split()).items()]
+    return [pair for one in texts for pair in train(one, n_merges)][:n_merges]
+
+
 MARKER_MISSING = (
     "marker missing",
     "Every word ends in `</w>`, which pairs and merges like any other symbol. Without it, the "
@@ -412,6 +417,11 @@ TRAIN = Exercise(
             lambda text, n_merges=50: train_in_batches(text, n_merges, only_ties=True),
             lambda text, n_merges=50: train_in_batches(text, n_merges, only_ties=False),
             train_by_first_counts,
+        ),
+        Mistake(
+            "one word trained at a time",
+            "A pair's count is its total over all the words, and each merge changes all of them.",
+            train_word_by_word,
         ),
         Mistake(*MARKER_MISSING, edit=[UNMARKED | rule for rule in TIE_RULES]),
         Mistake(
@@ -484,6 +494,14 @@ def encode_leftmost_first(text: str, merges: Merges) -> list[str]:
     return tokens
 
 
+def encode_in_one_pass(text: str, merges: Merges) -> list[str]:
+    tokens: list[str] = []
+    for symbol in encode(text, []):
+        joins = tokens and (tokens[-1], symbol) in merges
+        tokens.append(tokens.pop() + symbol if joins else symbol)
+    return tokens
+
+
 def encode_longest_first(text: str, merges: Merges) -> list[str]:
     known = sorted({END, *text, *map("".join, merges)}, key=len, reverse=True)
     return re.findall("|".join(map(re.escape, known)), "".join(encode(text, [])))
@@ -524,6 +542,7 @@ ENCODE = Exercise(
         Mistake(
             *OUT_OF_ORDER,
             encode_leftmost_first,
+            encode_in_one_pass,
             edit=("in merges", "in merges[::-1]", "in sorted(merges)"),
         ),
         Mistake(

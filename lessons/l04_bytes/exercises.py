@@ -166,7 +166,7 @@ GIVEN = ["jbpe.plain.count_pairs", "jbpe.plain.merge"]
 
 OFF_BY_ONE = Mistake(
     "ids off by one",
-    "Bytes use the ids 0 to 255, so merge 0 makes the id 256.",
+    "Merges are counted from 0, so the first one makes the id that comes right after the bytes.",
     edit=("256 + k", "255 + k", "257 + k"),
 )
 
@@ -597,10 +597,21 @@ TRAIN_ON_CHUNKS = Exercise(
             edit=("counts.get(pair, 0) + count", "count"),
         ),
         Mistake(
+            "a pair counted once per chunk",
+            "A chunk can hold a pair several times, and each of them counts.",
+            edit=("0) + count", "0) + 1"),
+        ),
+        Mistake(
             "the chunks never change",
             "Every step counts the chunks as they first were. The merged ones must take their "
             "places in the list of chunks.",
             edit=("id_lists = [merge", "[merge"),
+        ),
+        Mistake(
+            "old counts kept",
+            "Each merge changes the counts, so every step must count from nothing. Yours adds to "
+            "the counts of the steps before.",
+            edit=("counts = {}", "counts = counts if k else {}"),
         ),
         *TRAINING_MISTAKES,
     ],
