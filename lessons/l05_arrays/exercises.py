@@ -119,10 +119,10 @@ PAD_TO = Exercise(
             "0 is a real byte. Fill the end with `PAD_ID`.",
             edit=("[PAD]", "[0]"),
         ),
-        mistake(
+        Mistake(
             "padding in front",
             "The real tokens come first.",
-            lambda tokens, length: padded([], length - len(tokens)) + tokens,
+            edit={"[*tokens, ": "[", ")]": "), *tokens]"},
         ),
         Mistake(
             "too much padding",
@@ -530,7 +530,10 @@ DECODE_PAIR_ID = Exercise(
         Mistake(
             "padding unpacked",
             "`PAD_ID` is not a packed pair. It must become `PAD_ID` in both columns.",
-            edit=("[PAD, PAD] if i == PAD else ", ""),
+            edit=[
+                ("[PAD, PAD] if i == PAD else ", ""),
+                ("[PAD, PAD]", "[PAD, i % vocab_size]", "[i // vocab_size, PAD]"),
+            ],
         ),
         Mistake(
             "left and right swapped",
@@ -861,6 +864,15 @@ APPEND_PADDED = Exercise(
             "a real token replaced",
             "Positions start at 0, so after `n_real` tokens the padding starts at `n_real`.",
             edit=("result.index(PAD)", "result.index(PAD) - 1"),
+        ),
+        Mistake(
+            "a full array overwritten",
+            "With no padding there is no free place, and yet your code picks a position. Such an "
+            "array must come back as it is.",
+            edit=[
+                ("return result", "return result if PAD in tokens else [token, *tokens[1:]]"),
+                ("return result", "return result if PAD in tokens else [*tokens[:-1], token]"),
+            ],
         ),
         Mistake(
             "a mask of unknown size",

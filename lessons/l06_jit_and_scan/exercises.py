@@ -132,6 +132,13 @@ LARGEST_ID = Exercise(
             "uint32, -1 is that same number.",
             max,
         ),
+        mistake(
+            "padding hides the real tokens",
+            "0 is for an array of nothing but padding. There can be any amount of padding beside "
+            "the real tokens, and all of it must be out of the way before the largest is taken.",
+            lambda tokens: 0 if PAD in tokens else max(tokens),
+            lambda tokens: 0 if tokens.count(PAD) > 1 else plain_largest_id(tokens),
+        ),
         Mistake(
             "a mask of unknown size",
             "Replace the padding, and leave the length as it is.",
@@ -250,6 +257,12 @@ BRACKET_DEPTHS = Exercise(
             "depth below zero",
             "A `)` with nothing to close leaves the depth at 0.",
             edit=("max(depth + change, 0)", "depth + change", "(depth + change) % 2**32"),
+        ),
+        mistake(
+            "a stray bracket remembered",
+            "A `)` with nothing to close must leave no trace in the carry. Yours shows 0 there, "
+            "but then cancels a later `(`.",
+            lambda ids: [max(n, 0) for n in accumulate((i == OPEN) - (i == CLOSE) for i in ids)],
         ),
         mistake(
             "the carry returned",
@@ -502,7 +515,7 @@ BEST_PAIR = Exercise(
         Mistake(
             "padding wins",
             "Padding makes a run too, often the longest. It must never become the best.",
-            edit=("real(pair_ids)", "pair_ids"),
+            edit=("real(pair_ids)", "pair_ids", "sorted(pair_ids)[: len(real(pair_ids)) + 1]"),
         ),
         Mistake(
             "not sorted",

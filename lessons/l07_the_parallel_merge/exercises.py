@@ -1095,6 +1095,11 @@ PARALLEL_BEST_PAIR = Exercise(
             edit=("run_start = i", "run_start += i"),
         ),
         Mistake(
+            "a count that never starts again",
+            "Each new id starts a run of length 1. Yours counts on from the runs before it.",
+            edit=("run_start = i", "run_start += 1", "pass"),
+        ),
+        Mistake(
             STILL_A_LOOP,
             f"`lax.scan` is a loop, and `jnp.searchsorted` has one inside. {FIND_THE_START}",
             pairs.best_pair_by_scan,

@@ -38,6 +38,7 @@ from jbpe.pairs import (
 check, hint = exercises("08_one_jitted_tokenizer")
 
 # %% checker
+import re
 from collections.abc import Callable, Iterator
 from functools import reduce
 from random import Random
@@ -211,6 +212,12 @@ TOKEN_LENGTHS = Exercise(
             "lengths read from the carry, and from the place that the earlier step wrote?",
             edit=("lengths[a] + lengths[b]", "(a < 256) + (b < 256)"),
         ),
+        Mistake(
+            "one length for every merged part",
+            "A part that is itself a merged token can be of any length. An earlier step has "
+            "worked that length out.",
+            edit=("lengths[a] + lengths[b]", "2", "2 + (a >= 256) + (b >= 256)"),
+        ),
         mistake(
             "nothing written",
             "Every length is still 0, so nothing that the body writes reaches the items that you "
@@ -364,6 +371,16 @@ TRAIN_STEP = Exercise(
             "no early stop",
             "If the best count is below 2, return the tokens as they came, and three zeros.",
             edit=[("< 2", "< 0"), ("tokens, 0, 0, 0", "merged, 0, 0, 0", "tokens, a, b, count")],
+        ),
+        Mistake(
+            "a count returned on a stop",
+            "A step that merges nothing has a count of 0, even if some pair occurs once.",
+            edit=("tokens, 0, 0, 0", "tokens, 0, 0, count"),
+        ),
+        Mistake(
+            "unpacked with 256",
+            "A pair is packed with `vocab_size`, which is 256 only until the first merge.",
+            edit=("merged, a, b, count", "merged, *divmod(a * vocab_size + b, 256), count"),
         ),
         Mistake(
             "stopping too soon",
@@ -780,6 +797,12 @@ TOKENIZE = Exercise(
             "the training text encoded",
             "Replay the merges on `new_text`.",
             edit=("encode(new_text", "encode(training_text"),
+        ),
+        Mistake(
+            "the new text cut at spaces",
+            "This tokenizer knows nothing of words. A space is a byte like any other, and a merge "
+            "may hold one.",
+            edit=("encode(new_text", 'encode(re.split("( )", new_text)'),
         ),
         NOT_STATIC,
         Mistake(
