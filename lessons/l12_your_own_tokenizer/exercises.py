@@ -508,7 +508,8 @@ WINDOWS = Exercise(
 # - Each merge joins two earlier ids, so the tokenizer is lossless.
 # - You learn from `text` alone. Leave out any of it that you like, but bring in no other words.
 #
-# The check tries the rules on two small texts with other budgets, and then calls
+# The check tries the rules on two small texts with other budgets, one of which lacks many common words,
+# so that words from elsewhere show. Then it calls
 # `build_tokenizer(website(), 1000)`. You may use `BPETokenizer`, `jbpe.plain` and `jbpe.split`.
 #
 # Default settings miss the target, and there is more than one way to reach it. Begin with the
@@ -555,6 +556,11 @@ def trained_on_cleaned(text: str, budget: int) -> Answer:
     return trained(without_other_scripts(without_repeats(text)), budget, "gpt4")
 
 
+WORD = re.compile(r"[a-z]+|[A-Z]+(?=[A-Z])|[^\W\d_]")
+"""Cleaning gives spaces and punctuation new neighbours, so only words are looked for in the text.
+The last of several capitals may start the next word, so it stands alone, as other letters do."""
+
+
 def judge_tokenizer(output: Any, text: str, budget: int) -> None:
     if not isinstance(output, tuple) or len(output) != 2 or not isinstance(output[1], tuple):
         raise Flaw("Return two things: the pattern, and the list of merges.")
@@ -563,9 +569,9 @@ def judge_tokenizer(output: Any, text: str, budget: int) -> None:
         raise Flaw('The pattern must be `None`, `"gpt2"` or `"gpt4"`.')
     if BASE_VOCAB + len(merges) > budget:
         made = counted(len(merges), "merge")
-        size = f"256 bytes and {made} make {BASE_VOCAB + len(merges):,} tokens"
-        raise Flaw(f"{size}, and the budget is {budget:,}.", "over the budget")
-    vocab, source = plain.vocab_from([]), text.encode().lower()
+        total = f"256 bytes and {made} make {BASE_VOCAB + len(merges):,} tokens"
+        raise Flaw(f"{total}, and the budget is {budget:,}.", "over the budget")
+    vocab, source, size = plain.vocab_from([]), text.casefold(), len(text.encode())
     for new_id, (left, right) in enumerate(merges, BASE_VOCAB):
         if left not in vocab or right not in vocab:
             raise Flaw(
@@ -574,9 +580,8 @@ def judge_tokenizer(output: Any, text: str, budget: int) -> None:
                 "a merge without its parts",
             )
         vocab[new_id] = vocab[left] + vocab[right]
-        # Cleaning a text gives spaces and punctuation new neighbours, so only words are compared.
-        words = re.findall(rb"[a-z]+", vocab[new_id])
-        if len(vocab[new_id]) > len(source) or any(word not in source for word in words):
+        words = WORD.findall(vocab[new_id].decode(errors="ignore"))
+        if len(vocab[new_id]) > size or any(word.casefold() not in source for word in words):
             raise Flaw(
                 f"The token `{vocab[new_id][:80]!r}` is nowhere in the text that you were given.",
                 "trained on other text",
@@ -584,10 +589,18 @@ def judge_tokenizer(output: Any, text: str, budget: int) -> None:
 
 
 def excerpts(rng: Random) -> Iterator[Inputs]:
-    """Other texts and budgets, so that a list of merges learned beforehand is no answer."""
-    paragraphs = [line for line in data.prose().splitlines() if len(line) > 200]
-    for _ in range(2):
-        yield "\n".join(rng.sample(paragraphs, 3)) + "\n", BASE_VOCAB + rng.randint(30, 60)
+    """Other texts and budgets, so that a list of merges learned beforehand is no answer.
+
+    The first merges of any English are alike, so the second text has no word with `r` or `in`,
+    and other English that is mixed in shows by those. A budget too large to fill would show it
+    too, but would fail an honest answer that trains until its budget is full.
+    """
+    lines = data.prose().splitlines()
+    thinned = [re.sub(r"(?i) [\w'-]*(r|in)[\w'-]*", "", line) for line in lines]
+    thinned = [line for line in thinned if not re.search("(?i)r|in", line)]
+    for source, merges in [(lines, rng.randint(30, 59)), (thinned, 60)]:
+        paragraphs = [line for line in source if len(line) > 200]
+        yield "\n".join(rng.sample(paragraphs, 3)) + "\n", BASE_VOCAB + merges
 
 
 @cache
@@ -619,6 +632,20 @@ def unseen_target(limit: float, training_text: Callable[[], str]) -> Target:
         remark=merges_used,
     )
 
+
+BROKEN_RULES = [
+    Mistake(
+        "over the budget",
+        "The 256 bytes count towards it.",
+        lambda text, budget: trained(text, budget + BASE_VOCAB),
+    ),
+    Mistake(
+        "a merge without its parts",
+        "Merge `k` makes the id `256 + k`, so removing or moving a merge changes the ids of "
+        "all that follow. It is easier to clean the text, and train again.",
+        lambda text, budget: (None, trained(text, budget)[1][::-1]),
+    ),
+]
 
 BUILD_TOKENIZER = Exercise(
     points=5,
@@ -662,22 +689,12 @@ BUILD_TOKENIZER = Exercise(
             lambda text, budget: trained(without_other_scripts(text), budget),
         ),
         Mistake(
-            "over the budget",
-            "The 256 bytes count towards it.",
-            lambda text, budget: trained(text, budget + BASE_VOCAB),
-        ),
-        Mistake(
             "trained on other text",
             "Learn from the argument `text` alone. Leave out what you like, but bring in no words "
             "from elsewhere. If you join lines, put a line end between them.",
             lambda text, budget: trained(data.prose_held_out(), budget),
         ),
-        Mistake(
-            "a merge without its parts",
-            "Merge `k` makes the id `256 + k`, so removing or moving a merge changes the ids of "
-            "all that follow. It is easier to clean the text, and train again.",
-            lambda text, budget: (None, trained(text, budget)[1][::-1]),
-        ),
+        *BROKEN_RULES,
     ],
 )
 
@@ -780,6 +797,7 @@ ARCHIVE_TOKENIZER = Exercise(
             "put a space between them.",
             lambda text, budget: trained(data.prose_held_out(), budget),
         ),
+        *BROKEN_RULES,
     ],
 )
 

@@ -3,6 +3,7 @@ from collections import Counter
 import numpy as np
 
 from jbpe import BPETokenizer, plain
+from jbpe.split import split
 
 
 def hold_out_with_a_set(documents, n):
@@ -40,6 +41,36 @@ def recipe(pattern, repeats, scripts, glue):
     return build
 
 
+def build_with_a_loop_that_never_stops_early(text, budget):
+    lines = dict.fromkeys(text.splitlines())
+    weights = Counter(split("\n".join(lines), "gpt2"))
+    chunks, merges = [list(chunk.encode()) for chunk in weights], []
+    for new_id in range(256, budget):
+        counts = plain.weighted_counts(zip(chunks, weights.values(), strict=True))
+        merges.append(pair := max(counts, key=counts.get))
+        chunks = [plain.merge(c, pair, new_id) if pair[0] in c else c for c in chunks]
+    return "gpt2", merges
+
+
+def build_too_many_and_prune(text, budget):
+    tok = BPETokenizer(pattern="gpt4")
+    tok.train("\n".join(dict.fromkeys(text.splitlines())), 2 * budget)
+    ids, merges = {byte: byte for byte in range(128)}, []
+    for old_id, (left, right) in enumerate(tok.merges, 256):
+        if left in ids and right in ids:
+            ids[old_id] = 256 + len(merges)
+            merges.append((ids[left], ids[right]))
+    return tok.pattern, [merges[k] for k in range(budget - 256)]
+
+
+def build_from_english_lines(text, budget):
+    """Nothing is left of a text that has neither `in` nor `for`."""
+    lines = {line for line in text.splitlines() if " in " in line or " for " in line}
+    tok = BPETokenizer(pattern="gpt4")
+    tok.train(sorted(lines), budget - 256)
+    return tok.pattern, tok.merges
+
+
 def archive_by_lines(text, budget):
     lines = [line for line in text.splitlines() if "scan" not in line]
     words = " ".join(line.lower() if line == line.upper() else line for line in lines).split()
@@ -65,5 +96,9 @@ ANSWERS = {
         recipe("gpt2", repeats=False, scripts=True, glue="\n"),
         recipe("gpt2", repeats=True, scripts=False, glue=None),
         recipe(None, repeats=False, scripts=False, glue="\n"),
+        recipe("gpt2", repeats=True, scripts=False, glue=""),
+        build_with_a_loop_that_never_stops_early,
+        build_too_many_and_prune,
+        build_from_english_lines,
     ],
 }
