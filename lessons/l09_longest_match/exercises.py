@@ -440,6 +440,7 @@ INSERT = Exercise(
             "The lower half of a split edge keeps only the letters after the split.",
             edit=(
                 "{label[n:]: child})",
+                "{label: child})",
                 "{})\n"
                 "            insert(edges[label[:n]], rest[n:], token_id)\n"
                 "            edges[label[:n]]['edges'][label] = child\n"
@@ -455,6 +456,11 @@ INSERT = Exercise(
             "id not stored",
             "The path is there, but only an id in its last node makes it a token.",
             edit=[ID_NOT_SET | {"make_node()": "make_node(token_id)"}, ID_NOT_SET],
+        ),
+        Mistake(
+            "old id kept",
+            "A token that is already in the trie takes the new id in place of its old one.",
+            edit=('node["id"] = token_id', 'if node["id"] is None: node["id"] = token_id'),
         ),
         Mistake(
             "node replaced",
@@ -595,6 +601,11 @@ def from_base94(digits):
 
 
 # %% checker
+def by_places(digits: str, worth: Callable[[int], int]) -> int:
+    units, *others = [ord(digit) - 33 for digit in reversed(digits)]
+    return units + sum(value * worth(place) for place, value in enumerate(others, 1))
+
+
 FROM_BASE94 = Exercise(
     points=1,
     reference=from_base94,
@@ -631,6 +642,13 @@ FROM_BASE94 = Exercise(
             "wrong base",
             "Each place is worth 94 times the one to its right.",
             edit=("* 94", "* 1", "* 10", "* 93", "* 95"),
+        ),
+        Mistake(
+            "places grow too slowly",
+            "Every step to the left multiplies a place's worth by 94 again, so the third place "
+            "from the right is worth 94 times 94.",
+            lambda digits: by_places(digits, lambda place: 94),
+            lambda digits: by_places(digits, lambda place: 94 * place),
         ),
     ],
 )

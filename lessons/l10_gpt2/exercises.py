@@ -423,6 +423,15 @@ ENCODE = Exercise(
             edit=('split(text, "gpt2")', "[text]"),
         ),
         Mistake(
+            "stand-ins before the split",
+            "The pattern is meant for the text itself. It takes a stand-in such as `Ġ` for a "
+            "letter, and so it cuts stand-ins in other places.",
+            edit={
+                "to_stand_ins(chunk.encode())": "chunk",
+                "split(text,": "split(to_stand_ins(text.encode()),",
+            },
+        ),
+        Mistake(
             "characters taken for bytes",
             "The files know only stand-ins for bytes. Use `to_stand_ins(chunk.encode())`.",
             edit=(
@@ -528,7 +537,12 @@ ENCODE_SPECIAL = Exercise(
         Mistake(
             "one special id too many",
             "The id goes between the parts: three parts have two special tokens.",
-            edit=("return ids", "return [special_id] + ids", "return ids + [special_id]"),
+            edit=(
+                "return ids",
+                "return [special_id] + ids",
+                "return ids + [special_id]",
+                "return ids + [special_id] if parts[-1] else ids",
+            ),
         ),
         Mistake(
             "special token dropped",

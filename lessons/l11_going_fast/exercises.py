@@ -269,6 +269,12 @@ UPDATE_COUNTS = Exercise(
             ],
         ),
         Mistake(
+            "a whole count removed",
+            "Other chunks may hold the same pair, and they do not change. Only this chunk's share "
+            "of a count goes.",
+            edit=("-= weight", "= 0", "= 0 if old == pair else updated[old] - weight"),
+        ),
+        Mistake(
             "zeros kept",
             "Leave out a pair whose count has fallen to 0. Otherwise the dict only ever grows.",
             edit=("del updated[old]", "pass"),
@@ -758,6 +764,12 @@ MERGE_LEVEL_AT_ONCE = Exercise(
             "right token left behind",
             "Each merge must remove the token after it. Finish with `compact`.",
             edit=(".append(new_ids[pair])", " += [new_ids[pair], pair[1]]"),
+        ),
+        Mistake(
+            "the last token paired with the first",
+            "Nothing follows the last token. A shift that wraps round gives it the first token "
+            "as a neighbour.",
+            edit=("tokens[i : i + 2]", "(tokens + tokens[:1])[i : i + 2]"),
         ),
         KnownError(
             "shapes that do not fit",

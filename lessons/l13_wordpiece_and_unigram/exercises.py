@@ -169,7 +169,11 @@ WORDPIECE_CUT = Exercise(
         Mistake(
             "search stopped at a gap",
             "`abc` can be a piece although `ab` is not. Try every end.",
-            edit=("stop = end", "stop = end\n            elif stop > start: break"),
+            edit=(
+                "stop = end",
+                "stop = end\n            elif stop > start: break",
+                "stop = end\n            else: break",
+            ),
         ),
         Mistake(
             "no ## in the look-up",
@@ -320,6 +324,15 @@ def longest_first(word: str, costs: Costs) -> list[str]:
     return [piece.removeprefix("##") for piece in wordpiece_cut(word, vocab)]
 
 
+def cheapest_first(word: str, costs: Costs, by_letter: bool = False) -> list[str]:
+    cut = []
+    while word:
+        fits = sorted({word[0], *filter(word.startswith, costs)}, key=len, reverse=True)
+        cut.append(min(fits, key=lambda p: costs.get(p, 99) / (len(p) if by_letter else 1)))
+        word = word.removeprefix(cut[-1])
+    return cut
+
+
 def cheaper_cut(out: Any, word: str, costs: Costs) -> Iterator[Any]:
     if (cut := viterbi(word, costs)) != list(out):
         yield cost_of(out, costs), cut, cost_of(cut, costs)
@@ -385,6 +398,13 @@ VITERBI = Exercise(
             "longest match",
             "That is WordPiece's rule. Here no piece is chosen until the whole word has been seen.",
             longest_first,
+        ),
+        Mistake(
+            "one piece chosen at a time",
+            "The piece that looks cheapest now can leave a dear rest. Only the totals of whole "
+            "paths can be compared.",
+            cheapest_first,
+            lambda word, costs: cheapest_first(word, costs, by_letter=True),
         ),
         Mistake(
             "unknown stretch taken for a piece",
@@ -671,6 +691,12 @@ def prune(uses, costs, n_drop, cheapest_cut):
             ),
         ),
         Mistake(
+            "not the extra cost",
+            "A piece is missed only as far as its detour costs more than the piece itself. "
+            "Neither cost alone tells you that, nor do the uses.",
+            edit=("(detour - costs[piece])", "costs[piece]", "detour", "1"),
+        ),
+        Mistake(
             "greatest loss dropped",
             "The pieces to drop are those that would be missed the least.",
             edit=("key=loss.get", "key=loss.get, reverse=True"),
@@ -886,6 +912,11 @@ BERT_IDS = Exercise(
                 "not character.isalnum()",
                 "character.isascii() and is_punctuation(character)",
             ),
+        ),
+        Mistake(
+            "split at spaces only",
+            "Line ends and tabs are whitespace too, and part two words as a space does.",
+            edit=("spaced.split()", 'spaced.split(" ")'),
         ),
         Mistake(
             "wrong limit on a word's length",

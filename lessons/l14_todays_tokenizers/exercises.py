@@ -1138,6 +1138,7 @@ PIECES_BY_SCORE = Exercise(
         ("eat", {"▁": -9, "t": -9, "at": -2, "ea": -1}),
         ("eat", {"▁": -9, "e": -9, "ea": -2, "at": -1}),
         ("aaa", {"▁": -9, "a": -9, "aa": -1}),
+        ("aaa", {"▁": -9, "aa": -1}),  # As short as the next, so that a tie is shown first.
         ("a é", {"▁": -9, "▁a": -1}),
         ("abc", {"▁": -9, "ab": -2, "abc": -1}),
         ("茶\n", {"▁": -9, "茶": -9}),
@@ -1201,7 +1202,13 @@ PIECES_BY_SCORE = Exercise(
         Mistake(
             "no byte fallback",
             "A character that is not a token becomes one token for each of its UTF-8 bytes.",
-            edit=[("if piece in scores", "if True"), ("piece.encode()", "[ord(piece)]")],
+            edit=("if piece in scores", "if True"),
+        ),
+        Mistake(
+            "a code point taken for a byte",
+            "Beyond ASCII, a character's number is not its UTF-8 bytes. It has several of those, "
+            "and each becomes a token.",
+            edit=("piece.encode()", "[ord(piece)]"),
         ),
     ],
 )
