@@ -33,6 +33,7 @@ def bigram_loss(params, ids):
 # %% checker
 import math
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 from random import Random
 from typing import Any
 
@@ -147,6 +148,14 @@ def softmax(logits):
             "The probabilities add up to 1. Yours add up to {}.",
             lambda out, _: [] if is_close(1, sum(out)) else [sum(out)],
         ),
+        rules.never(
+            "A larger logit has a larger probability. Yours gives {} to the logit {}, and {} to {}.",
+            lambda out, logits: [
+                (p, a, q, b)
+                for (a, p), (b, q) in pairwise(sorted(zip(logits, out, strict=False)))
+                if a < b and p >= q and p > 0
+            ],
+        ),
     ],
     why="After the largest logit is subtracted, every power is at most 1, and one of them is 1. "
     "So nothing overflows, and the sum is never 0.",
@@ -171,6 +180,13 @@ def softmax(logits):
             "divided, not subtracted",
             "Dividing the logits changes their differences, and so it changes the probabilities.",
             lambda logits: shares(jnp.exp(logits / logits.max())),
+        ),
+        Mistake(
+            "cut off at a limit",
+            "All the logits beyond the limit then count as equal. The probabilities depend on the "
+            "differences between logits, so those must be kept.",
+            lambda logits: shares(jnp.exp(jnp.clip(logits, -80, 80))),
+            lambda logits: shares(jnp.exp(jnp.minimum(logits, 80))),
         ),
     ],
 )
@@ -221,6 +237,11 @@ def logits_and_ids(rng: Random) -> Iterator[Inputs]:
     return ((random_matrix(rng, 5, 3), rng.choices(range(3), k=5)) for _ in range(12))
 
 
+def not_the_average(out: float, logits: Matrix, ids: list[int]) -> Iterator[Any]:
+    if not is_close(plain_cross_entropy(logits, ids), out):
+        yield [plain_cross_entropy([row], [*two]) for row, two in zip(logits, pairwise(ids))], out
+
+
 CROSS_ENTROPY = Exercise(
     points=3,
     reference=plain_cross_entropy,
@@ -240,6 +261,11 @@ CROSS_ENTROPY = Exercise(
             "A loss is a finite number, and never negative. Yours is {}.",
             lambda out, *_: [] if 0 <= out < math.inf else [out],
         ),
+        rules.never(
+            "The loss is the average cost of the ids after the first. In bits they cost {}, whose "
+            "average is not {}.",
+            not_the_average,
+        ),
     ],
     why="Each row gives the cost of the token that came next. This one number is all that training "
     "tries to lower, in our model and in the largest.",
@@ -254,6 +280,12 @@ CROSS_ENTROPY = Exercise(
             "nats, not bits",
             "The logarithm gives nats. Divide by the logarithm of 2.",
             edit=("nats / math.log(2)", "nats"),
+        ),
+        Mistake(
+            "nats converted the wrong way",
+            "A bit is less than a nat, so a cost is a larger number in bits than in nats. Yours "
+            "makes it smaller.",
+            edit=("nats / math.log(2)", "nats * math.log(2)"),
         ),
         Mistake(
             "the wrong sign",
@@ -437,8 +469,13 @@ DESCEND = Exercise(
         ),
         Mistake(
             "learning rate left out",
-            "Multiply each slope by the learning rate.",
-            edit=("rate * ", ""),
+            "Multiply each slope, in every matrix, by the learning rate.",
+            edit=(
+                "rate * ",
+                "",
+                '(1 if name == "output" else rate) * ',
+                '(rate if name == "output" else 1) * ',
+            ),
         ),
         Mistake(
             "the change, not the result",
@@ -515,11 +552,15 @@ def scanned(keep: Any, added: Any, plus: Callable[..., Any]) -> Any:
     return lax.associative_scan(lambda a, b: (a[0] * b[0], plus(a, b)), (keep, added))[1]
 
 
-def outside_the_mix(out: Any, keep: Matrix, rows: Matrix) -> Iterator[Any]:
-    for i, three in enumerate(zip(out, [[0] * len(rows[0]), *out], rows, strict=False)):
-        for yours, before, value in zip(*three, strict=False):
-            if not min(before, value) - 0.01 <= yours <= max(before, value) + 0.01:
-                yield i, yours, before, value
+def loop_step(before: Any, token: Any) -> Any:
+    return token[0], token[0] * before[1] + (1 - token[0]) * token[1]
+
+
+def wrongly_mixed(out: Any, keep: Matrix, rows: Matrix) -> Iterator[Any]:
+    for i, four in enumerate(zip(keep, [[0] * len(rows[0]), *out], rows, out, strict=False)):
+        for kept, before, value, yours in zip(*four, strict=False):
+            if not is_close(kept * before + (1 - kept) * value, yours):
+                yield i, kept, before, value, yours
 
 
 REMEMBER = Exercise(
@@ -537,9 +578,9 @@ REMEMBER = Exercise(
     rules=[
         rules.one_each("memory", "token"),
         rules.never(
-            "Each memory is a mix of the one before and the new row, so it lies between them. "
-            "In row {}, yours is {}, which is not between {} and {}.",
-            outside_the_mix,
+            "Each memory takes the share `keep` from the one before, and the rest from the new "
+            "row. In row {}, where `keep` is {}, yours mixes the memory {} and the new {} into {}.",
+            wrongly_mixed,
         ),
     ],
     why="Any group of tokens does to the memory what one token does: it multiplies, and then "
@@ -580,6 +621,12 @@ REMEMBER = Exercise(
             lambda keep, rows: scanned(keep, (1 - keep) * rows, lambda a, b: b[1] * a[0] + a[1]),
         ),
         Mistake(
+            "faded by its own group",
+            "What the first group added fades by what comes after it: the second group's `keep`, "
+            "and not its own.",
+            lambda keep, rows: scanned(keep, (1 - keep) * rows, lambda a, b: a[1] * a[0] + b[1]),
+        ),
+        Mistake(
             "old memories never fade",
             "What the first group added must also be multiplied by the second group.",
             lambda keep, rows: scanned(keep, (1 - keep) * rows, lambda a, b: a[1] + b[1]),
@@ -590,6 +637,7 @@ REMEMBER = Exercise(
             "rows many times, or never. Multiply the rows by `1 - keep` once, before the scan.",
             lambda *both: scanned(*both, lambda a, b: a[1] * b[0] + (1 - b[0]) * b[1]),
             lambda *both: scanned(*both, lambda a, b: (1 - a[0]) * a[1] * b[0] + (1 - b[0]) * b[1]),
+            lambda *both: lax.associative_scan(loop_step, both)[1],
         ),
         Mistake(
             STILL_A_LOOP,
@@ -641,6 +689,12 @@ def matrices_and_merges(rng: Random) -> Iterator[Inputs]:
         yield random_matrix(rng, 3, 2), [tuple(rng.sample(range(3 + k), 2)) for k in range(3)]
 
 
+def not_halfway(out: Any, matrix: Matrix, new_merges: list[tuple[int, int]]) -> Iterator[Any]:
+    for i, (left, right) in enumerate(new_merges, len(matrix)):
+        if not is_close(plain(np.add(out[left], out[right]) / 2), out[i]):
+            yield i, list(out[i]), list(out[left]), list(out[right])
+
+
 TWO_ROWS = [[0, 8], [4, 0]]
 
 ADD_ROWS = Exercise(
@@ -670,6 +724,11 @@ ADD_ROWS = Exercise(
                 for i, (row, old) in enumerate(zip(out, matrix, strict=False))
                 if not is_close(plain(old), row)
             ],
+        ),
+        rules.never(
+            "A new row is halfway between the rows of its two parts. Your row {} is {}, and its "
+            "parts have {} and {}.",
+            not_halfway,
         ),
     ],
     why="The old rows keep their places, so every old id keeps its meaning. A merge uses only "
