@@ -26,7 +26,7 @@ from jbpe.course.locate import look_at
 from jbpe.course.locate.process import Seconds, job_for, searching
 from jbpe.course.notebooks import SETUP
 from jbpe.course.program import Program, functions_in, program_of
-from jbpe.course.verdict import Verdict, failure, judged, verdict, with_mistake
+from jbpe.course.verdict import Verdict, failure, is_exposed, judged, verdict, with_mistake
 
 SECONDS = Seconds(plain=1.7, with_jax=8)
 """The processor time in which a failing check should be done."""
@@ -201,6 +201,8 @@ def grade(exercise: Exercise, answer: Any, seed: int | str = 0) -> Verdict:
 def _on_smaller(result: Verdict, answer: Any, inputs: Inputs) -> Verdict:
     """What the student's own function does with `inputs`, if it fails there too."""
     if inputs == result.inputs or result.status == "timeout":
+        return result
+    if not is_exposed(result, inputs):  # The name would stand beside a case of another fault.
         return result
     again = failure(result.exercise, inputs, *attempt(result.exercise, answer, [inputs]))
     if again and again.status == result.status:

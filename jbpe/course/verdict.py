@@ -146,6 +146,15 @@ def with_mistake(
     return replace(result, mistake=None)
 
 
+def is_exposed(result: Verdict, inputs: Inputs) -> bool:
+    """Whether `inputs` show the mistake that is named, where it costs no compile to tell."""
+    exercise = result.exercise
+    if not result.mistake or not result.mistake.answers or exercise.jit:
+        return True
+    outcomes = (_known_outcome(exercise, answer, inputs) for answer in result.mistake.answers)
+    return any(flaw_in(exercise, inputs, outcome) for outcome in outcomes)
+
+
 def _doubles(exercise: Exercise, singles: Sequence[Known], shown: Inputs) -> Iterator[Known]:
     """Answers that make two mistakes, each under the name of one that `shown` exposes."""
     is_slow = is_long(shown) or exercise.seconds > SECONDS  # There are many to try.

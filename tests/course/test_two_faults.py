@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from jbpe.course import Exercise, Mistake
-from jbpe.course.checker import grade
+from jbpe.course.checker import _on_smaller, grade
 from jbpe.course.locate import look_at
 from jbpe.course.program import Look
 from tests.course.student import Student
@@ -22,12 +22,16 @@ DEAR = Mistake("dear", "", edit=("7 if", "8 if"))
 FREE = Mistake("free", "", edit=("7 if n % 2", "0 if n % 2"))
 
 
-def named(answer, first, mistakes):
+def graded(answer, first, mistakes):
     examples = [(n,) for n in range(first, 30)]
     exercise = Exercise(
         name="fee", points=1, reference=fee, why="", hints=[], examples=examples, mistakes=mistakes
     )
-    mistake = grade(exercise, answer).mistake
+    return grade(exercise, answer)
+
+
+def named(*arguments):
+    mistake = graded(*arguments).mistake
     return mistake and mistake.name
 
 
@@ -35,6 +39,15 @@ def named(answer, first, mistakes):
 @pytest.mark.parametrize(("first", "name"), [(0, "dear"), (10, "late")])
 def test_the_name_is_that_of_the_fault_on_the_input_shown(first, name, mistakes):
     assert named(lambda n: 5 * (n > 19) + 8 * (n % 2), first, mistakes) == name
+
+
+@pytest.mark.parametrize(("other", "shown"), [(1, 10), (12, 12)])
+def test_the_input_changes_only_to_one_that_shows_the_named_fault(other, shown):
+    def answer(n):
+        return 5 * (n > 19) + 8 * (n % 2)
+
+    result = _on_smaller(graded(answer, 10, [LATE, DEAR]), answer, (other,))
+    assert (result.mistake.name, result.inputs) == ("late", (shown,))
 
 
 def test_a_known_fault_beside_an_unknown_one_is_not_named():
