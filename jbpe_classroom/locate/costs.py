@@ -1,7 +1,7 @@
 """What each kind of edit costs. The cheapest undo the likeliest slips, and go first."""
 
 ONE_SIGN = 1.0
-"""Another comparison, a number that is off by one, or a result that was not kept."""
+"""`<` for `<=`, a number that is off by one, or a result that was not kept."""
 SIBLING = 1.2
 """Another operator, function or argument of the same family."""
 REORDERED = 1.4

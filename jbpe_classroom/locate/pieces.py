@@ -112,7 +112,8 @@ def _with_a_hole(node: ast.AST, known: Collection[str], answer: str) -> Iterator
     ['ord(_) - 33', '_ - 33']
     """
     text, variables = ast.unparse(node), names_in(node) - set(known)
-    if len(text) > 45 or re.search(rf"\b{answer}\(", text):
+    is_chain = len(re.findall(r"\.\w+\(", text)) > 1  # It could do the whole task, on any line.
+    if len(text) > 45 or is_chain or re.search(rf"\b{answer}\(", text):
         return
     if len(variables) == 1:
         yield renamed(text, variables.pop(), "_")

@@ -34,7 +34,7 @@ MOST_PARTIAL, MOST_JITTED = 24, 12
 """So many edits that help on the failing input are tried on the others: under jit, on so many."""
 MENDED, CLOSER, FURTHER, SPOILED = 1, 0.25, -0.5, -math.inf
 """What an edit gains on one input."""
-LEAST_GAIN, FIRM_GAIN = 3.9, 8
+PLAIN_GAIN, LEAST_GAIN, FIRM_GAIN = 0.9, 3.9, 8  # The plainest edits seldom help by chance.
 OTHER_INPUTS, LIKELIEST = 4, 600
 """On so many other inputs, so many edits are tried."""
 FIRST_SHARE = 0.7
@@ -50,6 +50,7 @@ _compiled = lru_cache(maxsize=16)(compiled)
 class Edit(NamedTuple):
     look: Look
     sources: Sources
+    least_gain: float = LEAST_GAIN
 
 
 class Result(NamedTuple):
@@ -183,16 +184,16 @@ class Search:
         cases = self.cases[: MOST_JITTED if self.exercise.jit else None]
         was = [(self.now(one).progress, one) for one in cases if edits]
         was.sort(key=lambda one: -one[0])
-        best, most = None, LEAST_GAIN
+        best, most = None, 0.0
         for edit in edits:
             gain = 0.0
             for before, inputs in was:
                 gain += _gain(before, self.result(edit.sources, [inputs]).progress)
                 if gain == SPOILED or time.process_time() > deadline:
                     break
-            if gain > most:
+            if gain > max(most, edit.least_gain):
                 look = replace(edit.look, is_tentative=gain < FIRM_GAIN)
-                best, most = Edit(look, edit.sources), gain
+                best, most = edit._replace(look=look), gain
         return best
 
     def _first_right(self, edits: Iterator[Edit], deadline: float) -> Edit | None:
@@ -244,8 +245,8 @@ class Search:
             edited = (*sources[:index], source, *sources[index + 1 :])
             if edited not in seen:
                 seen.add(edited)
-                look = function.look(variant.row, editor.question(variant))
-                yield Edit(look, edited)
+                least = PLAIN_GAIN if variant.cost <= costs.REORDERED else LEAST_GAIN
+                yield Edit(function.look(variant.row, editor.question(variant)), edited, least)
 
 
 def _gain(before: float, now: float) -> float:

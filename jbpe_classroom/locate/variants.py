@@ -163,12 +163,11 @@ class Editor:
                 yield cost, question, _filled(wrapper, self._text(node.args[0]))
             if not is_constant:
                 yield cost, question, _filled(wrapper, text)
-                continue
-            cost += costs.AROUND_A_CONSTANT
-            if type(node.value) is int:
+            elif type(node.value) is int:  # To fill an empty start would bypass the student's work.
+                cost += costs.AROUND_A_CONSTANT
                 own = costs.ONE_SIGN if wrapper in BY_ONE else cost
                 yield own, question, _filled(wrapper, text)
-            yield from ((cost, question, _filled(wrapper, name)) for name in self.names)
+                yield from ((cost, question, _filled(wrapper, name)) for name in self.names)
         for inner in ast.iter_child_nodes(node):  # Unwrapped, or without one of its operands.
             if isinstance(node, ast.Call) and isinstance(inner, ast.Attribute):
                 inner = inner.value
@@ -180,7 +179,8 @@ class Editor:
         match node:
             case ast.Compare(left=left, ops=[operator], comparators=[right]):
                 for sign in _others(operator):
-                    yield costs.ONE_SIGN, TEST, f"({self._text(left)}) {sign} ({self._text(right)})"
+                    cost = costs.ONE_SIGN if sign[0] == _sign(operator)[0] else costs.REORDERED
+                    yield cost, TEST, f"({self._text(left)}) {sign} ({self._text(right)})"
                 for a, b in product(sorted(names_in(left)), sorted(names_in(right))):  # As wholes.
                     yield costs.REORDERED, TEST, f"{a} {_sign(operator)} {b}"
             case ast.BinOp(left=left, op=operator, right=right):

@@ -886,7 +886,8 @@ def characters_spelled(byte_list):
 # %% checker
 CHARACTERS_SPELLED = Exercise(
     points=0,
-    reference=characters_spelled,
+    reference=lambda byte_list: len(bytes(byte_list).decode()),  # It refuses broken bytes.
+    solution=characters_spelled,
     broken='''\
 def characters_spelled(byte_list):
     """How many characters these bytes spell."""

@@ -36,6 +36,7 @@ def merge(tokens, pair):
     return out
 """
 EXERCISE = load_lesson("02").exercise("merge")
+BEYOND_REPAIR = {n: str(n) * n for n in range(20, 29)}
 
 
 def search_in(source):
@@ -193,6 +194,66 @@ def test_a_right_line_is_not_blamed_for_an_edit_that_throws_work_away(
     assert not edit or edit.look.line not in ("total = total + worth", "out = []")
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("lesson", "name", "source", "lines"),
+    [
+        (
+            "03",
+            "decode",
+            """def decode(tokens):
+    line = ""
+    for token in tokens:
+        if "</w>" in token:
+            line = line + token.strip("</w>") + " "
+        else:
+            line = line + token
+    return line.strip()""",
+            (None, 5),
+        ),
+        (
+            "05",
+            "times_folded",
+            """def times_folded(tokens, pair_id, vocab_size):
+    left, right = tokens[:-1], tokens[1:]
+    left_ok = left != PAD_ID
+    is_real = left_ok | (right != PAD_ID)
+    return jnp.sum(is_real & (left * vocab_size + right == pair_id))""",
+            (4,),
+        ),
+        (
+            "07",
+            "breaking_text",
+            """def breaking_text(k):
+    text = ""
+    for _ in range(k):
+        text = text + "baaaaa"
+    return text""",
+            (None, 4),
+        ),
+    ],
+)
+def test_a_right_line_is_not_blamed_for_an_edit_that_gets_round_the_fault(
+    lesson, name, source, lines
+):
+    result = Student(lesson, source).check(name)
+    assert result.is_wrong and (result.look and result.look.number) in lines
+
+
+def test_a_smaller_input_is_still_one_that_the_task_allows():
+    answer = """
+    def characters_spelled(byte_list):
+        count, inside = 0, False
+        for byte in byte_list:
+            if byte < 128 or not inside:
+                count += 1
+            inside = byte >= 128
+        return count
+    """
+    [byte_list] = Student("04", answer).check("characters_spelled").inputs
+    assert len(bytes(byte_list).decode()) > 1
+
+
 def test_a_needless_test_is_blamed_and_not_the_flag_that_it_reads():
     source = """def merge(tokens, pair):
     out, merged = [], []
@@ -223,22 +284,23 @@ def test_a_flag_that_is_never_reset_is_found():
 
 
 @pytest.mark.parametrize(
-    ("mended", "others", "line"),
+    ("mended", "others", "line", "is_found"),
     [
-        (8, {n: str(n) * n for n in range(20, 29)}, "return n + 1"),
-        (4, {n: str(n) * n for n in range(20, 29)}, "return n + 1"),
-        (3, {n: str(n) * n for n in range(20, 29)}, None),
-        (8, {20: 21}, None),
+        (8, BEYOND_REPAIR, "return -n", True),
+        (4, BEYOND_REPAIR, "return -n", True),
+        (3, BEYOND_REPAIR, "return -n", False),
+        (1, BEYOND_REPAIR, "return n + 1", True),
+        (8, {20: 21}, "return n + 1", False),
     ],
 )
-def test_an_edit_counts_if_it_mends_several_inputs_and_spoils_none(mended, others, line):
+def test_an_edit_counts_if_it_mends_enough_inputs_and_spoils_none(mended, others, line, is_found):
     right = {n: n for n in range(10, 10 + mended)} | others
     inputs = [(n,) for n in right]
     exercise = Exercise(name="f", points=1, reference=right.get, why="", hints=[], examples=inputs)
-    search = Search(exercise, [Function("f", "def f(n):\n    return n + 1")], {}, (10,))
+    search = Search(exercise, [Function("f", f"def f(n):\n    {line}")], {}, (10,))
     assert search.fails_as("returned")
     edit = search.repair(float("inf"), None)
-    assert (edit and edit.look.line) == line
+    assert bool(edit) == is_found
     assert not edit or edit.look.is_tentative == (mended < 8)
 
 
