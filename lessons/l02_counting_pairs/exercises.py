@@ -407,6 +407,19 @@ MERGE_REPEATEDLY = Exercise(
             edit=("= count_pairs(tokens)", "= counts if merges else count_pairs(tokens)"),
         ),
         Mistake(
+            "counted only once",
+            "A merge makes new pairs and uses up old ones, so the first counts go out of date.",
+            edit={
+                "= count_pairs(tokens)": "= counts if merges else count_pairs(tokens)",
+                "merges.append(pair)": "merges.append(pair); del counts[pair]",
+            },
+        ),
+        Mistake(
+            "one merge too many",
+            "There may be `n_merges` merges at most, and so none at all if that is 0.",
+            edit=("range(n_merges)", "range(n_merges + 1)"),
+        ),
+        Mistake(
             "the tokens never change",
             "The tokens that you return are those that came in. `merge` leaves its list as it "
             "was, and returns a new one.",

@@ -124,6 +124,11 @@ PAIR_COUNTS = Exercise(
             ),
         ),
         Mistake(
+            "pairs across words",
+            "A pair lies inside one word. The end of one and the start of the next are no pair.",
+            edit=("words.items()", "[(sum((word * n for word, n in words.items()), ()), 1)]"),
+        ),
+        Mistake(
             "count overwritten",
             "A pair can occur in several words, or twice in one, and each time adds to its count.",
             edit=[
@@ -239,6 +244,11 @@ MERGE = Exercise(
     ],
     mistakes=[
         STRING_REPLACE,
+        Mistake(
+            "spelling compared, not symbols",
+            "`ab c` and `a bc` spell the same, but are different pairs. Compare both symbols.",
+            edit=("(word[i], word[i + 1]) == pair", 'word[i] + word[i + 1] == "".join(pair)'),
+        ),
         Mistake(
             "frequency lost",
             "A merged word occurs exactly as often as it did before.",

@@ -476,7 +476,10 @@ INSERT = Exercise(
         Mistake(
             "needless node",
             "Letters with no token and no fork between them share one edge.",
-            edit=("label = rest", "label = rest[0]"),
+            edit=[
+                ("label = rest", "label = rest[0]"),
+                {"label = rest": "label = rest[0]", "label is None": "label != rest[0]"},
+            ],
         ),
     ],
 )
