@@ -24,7 +24,7 @@ class Look:
     line: str
     question: str
     is_tentative: bool = False
-    """Whether its evidence is an edit that helps on only a few inputs, as one may by chance."""
+    """Whether its evidence is an edit that repairs only a part, as one may by chance."""
 
 
 @dataclass(frozen=True)

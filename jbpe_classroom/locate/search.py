@@ -34,7 +34,8 @@ MOST_PARTIAL, MOST_JITTED = 24, 12
 """So many edits that help on the failing input are tried on the others: under jit, on so many."""
 MENDED, CLOSER, FURTHER, SPOILED = 1, 0.25, -0.5, -math.inf
 """What an edit gains on one input."""
-PLAIN_GAIN, LEAST_GAIN, FIRM_GAIN = 0.9, 3.9, 8  # The plainest edits seldom help by chance.
+PLAIN_GAIN, LEAST_GAIN = 0.9, 3.9
+"""The plainest edits are so few that they seldom help by chance, and so need gain less."""
 OTHER_INPUTS, LIKELIEST = 4, 600
 """On so many other inputs, so many edits are tried."""
 FIRST_SHARE = 0.7
@@ -192,9 +193,8 @@ class Search:
                 if gain == SPOILED or time.process_time() > deadline:
                     break
             if gain > max(most, edit.least_gain):
-                look = replace(edit.look, is_tentative=gain < FIRM_GAIN)
-                best, most = edit._replace(look=look), gain
-        return best
+                best, most = edit, gain
+        return best and best._replace(look=replace(best.look, is_tentative=True))
 
     def _first_right(self, edits: Iterator[Edit], deadline: float) -> Edit | None:
         until = time.process_time() + FIRST_SHARE * (deadline - time.process_time())
