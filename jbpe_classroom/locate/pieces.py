@@ -15,7 +15,7 @@ from jbpe.course.edits import sources_of
 from jbpe.course.exercise import Exercise
 from jbpe_classroom.locate import costs
 
-BY_ONE = ["_ + 1", "_ - 1"]
+UP, DOWN = "_ + 1", "_ - 1"  # A start of 0 is seldom a slip for -1.
 WRAPPERS = ["_[0]", "_[1]", "_[1:]", "_[:-1]", "_[::-1]", "len(_)"]
 FOR_LISTS = ["[_]", "list(_)", "tuple(_)", "sorted(_)", "set(_)", "dict(_)", "range(_)", "_()"]
 FOR_LISTS += ["range(len(_))", "enumerate(_)", "_.items()", "_.values()", "_.split()", "sum(_)"]
@@ -86,7 +86,7 @@ class Pieces:
                 nodes += code_in(parsed(text))
         general = [*WRAPPERS, *(FOR_ARRAYS if exercise.jit else FOR_LISTS)]
         wrappers = dict.fromkeys(general, costs.GENERAL_PIECE)
-        wrappers |= dict.fromkeys(BY_ONE, costs.RESHAPED)
+        wrappers |= dict.fromkeys([UP, DOWN], costs.RESHAPED)
         constants, is_known = ["0", "1", "1e999"], {*known, *vars(builtins)} - {exercise.name}
         for node in nodes:
             if isinstance(node, ast.Constant) and len(repr(node.value)) < 20 or is_capital(node):

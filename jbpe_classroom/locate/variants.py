@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from jbpe._support.student.syntax import names_in, parsed
 from jbpe_classroom.locate import costs
-from jbpe_classroom.locate.pieces import BY_ONE, Pieces, code_in, is_capital, renamed, whole_in
+from jbpe_classroom.locate.pieces import DOWN, UP, Pieces, code_in, is_capital, renamed, whole_in
 
 # What is asked about the line. It never says what the edit was.
 TEST = "When is PART true, and when should it be? Try the values on this input."
@@ -165,7 +165,7 @@ class Editor:
                 yield cost, question, _filled(wrapper, text)
             elif type(node.value) is int:  # To fill an empty start would bypass the student's work.
                 cost += costs.AROUND_A_CONSTANT
-                own = costs.ONE_SIGN if wrapper in BY_ONE else cost
+                own = costs.ONE_SIGN if wrapper == UP or wrapper == DOWN and node.value else cost
                 yield own, question, _filled(wrapper, text)
                 yield from ((cost, question, _filled(wrapper, name)) for name in self.names)
         for inner in ast.iter_child_nodes(node):  # Unwrapped, or without one of its operands.
@@ -198,7 +198,7 @@ class Editor:
                 yield from self._of_call(node)
             case ast.Attribute(value=owner, attr=name):
                 for sibling in _siblings(name):
-                    yield costs.SIBLING, VALUE, f"({self._text(owner)}).{sibling}"
+                    yield costs.SIBLING, EFFECT, f"({self._text(owner)}).{sibling}"
             case ast.Subscript(value=owner, slice=index, ctx=ast.Load()):
                 a, b = self._text(owner), self._text(index)
                 ends = [b.strip(":"), ":".join(b.split(":")[::-1])] if ":" in b else []

@@ -223,6 +223,18 @@ def test_a_right_line_is_not_blamed_for_an_edit_that_throws_work_away(
             (4,),
         ),
         (
+            "01",
+            "build_vocab",
+            """def build_vocab(tokens):
+    vocab, place = {}, 0
+    while place < len(tokens) - 1:
+        if tokens[place] not in vocab:
+            vocab[tokens[place]] = len(vocab) + 1
+        place = place + 1
+    return vocab""",
+            (None, 3, 5),
+        ),
+        (
             "07",
             "breaking_text",
             """def breaking_text(k):
