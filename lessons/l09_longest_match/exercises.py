@@ -215,6 +215,7 @@ LONGEST_PREFIX = Exercise(
         (trie_of({"t": 1}), ""),
         (trie_of({"tea": 1}), "te"),
         (trie_of({"tea": 1}), "top"),
+        (trie_of({"te": 1}), "tote"),
         (trie_of({"t": 1, "tea": 2}), "tea"),
         (trie_of({"t": 1, "tea": 2}), "teapot"),
         (trie_of({"pop": 1, "pots": 2}), "potato"),
@@ -275,9 +276,9 @@ LONGEST_PREFIX = Exercise(
             edit=("best = (used", "return (used"),
         ),
         Mistake(
-            "only the first letter compared",
+            "an edge that does not fit",
             "The first letter picks the edge, but the text must start with its whole label.",
-            edit=(" or not rest.startswith(label)", ""),
+            edit=(" or not rest.startswith(label)", "", " or label not in rest"),
         ),
         Mistake(
             "last label taken for the token",
@@ -393,6 +394,7 @@ INSERT = Exercise(
         (trie_of({"tea": 1}), "te", 2),
         (trie_of({"tea": 1}), "top", 2),
         (trie_of({"pots": 1}), "pop", 2),
+        (trie_of({"te": 1}), "tote", 2),
         (trie_of({"pop": 1, "pots": 2}), "po", 3),
         (trie_of({"tea": 1, "teapot": 2}), "top", 3),
         (trie_of({"tea": 0}), "te", 2),
@@ -420,7 +422,10 @@ INSERT = Exercise(
             "edge not split",
             "When the token matches only part of a label, cut that edge in two, with a new node "
             "between the halves.",
-            edit=("label is None", "label is None or not rest.startswith(label)"),
+            edit=[
+                ("label is None", "label is None or not rest.startswith(label)"),
+                ("n = shared_length(", "n = len(label) if label in rest else shared_length("),
+            ],
         ),
         Mistake(
             "old edge left in place",

@@ -131,6 +131,7 @@ READ_MERGES = Exercise(
         ("h e",),
         ("h e\n",),
         ("# #\n",),
+        ("con version\n",),
         ("h e\r\ni n\r\n",),
         (f"{HEADER}\n",),
         (f"{HEADER}\nĠ t\n# #\n",),
@@ -186,7 +187,7 @@ READ_MERGES = Exercise(
         Mistake(
             "first merge dropped",
             "Some files have no header, and then the first line is a merge.",
-            edit=('text.startswith("#version")', "True"),
+            edit=('text.startswith("#version")', "True", '"version" in lines[0]'),
         ),
         Mistake(
             "last merge dropped",

@@ -185,8 +185,10 @@ def chunks_to_merge(rng: Random) -> Iterator[Inputs]:
     for _ in range(30):
         tokens, other = (rng.choices([1, 2, 3], k=rng.randint(3, 8)) for _ in range(2))
         weight = rng.randint(1, 5)
+        pair, new_id = rng.choice([*count_pairs(tokens)]), rng.randint(256, 300)
+        other = rng.choice([other, merge(other, pair, new_id)])  # It may have had its turn.
         counts = weighted_counts([(tokens, weight), (other, rng.randint(1, 5))])
-        yield counts, tokens, weight, rng.choice([*count_pairs(tokens)]), rng.randint(256, 300)
+        yield counts, tokens, weight, pair, new_id
 
 
 LONG_RUN = [2] + [1] * (LENGTH - 1)
@@ -224,6 +226,7 @@ UPDATE_COUNTS = Exercise(
         ({(1, 2): 7, (2, 3): 5}, [1, 2, 3], 5, (1, 2), 256),
         ({(0, 256): 9, (256, 0): 4, (5, 5): 1}, [0, 256, 0, 256], 3, (0, 256), 257),
         ({(1, 2): 2}, [1], 3, (1, 2), 256),
+        ({(1, 2): 1, (2, 3): 1, (256, 3): 4}, [1, 2, 3], 1, (1, 2), 256),
     ],
     cases=chunks_to_merge,
     long=[alone(LONG_RUN, 3, (1, 1))],
@@ -273,6 +276,14 @@ UPDATE_COUNTS = Exercise(
             "Other chunks may hold the same pair, and they do not change. Only this chunk's share "
             "of a count goes.",
             edit=("-= weight", "= 0", "= 0 if old == pair else updated[old] - weight"),
+        ),
+        Mistake(
+            "a count overwritten",
+            "Other chunks may hold the new token already. Add to the count that a pair has.",
+            edit=(
+                "for new in",
+                "updated |= {p: 0 for p in pairwise(merged) if new_id in p}\n    for new in",
+            ),
         ),
         Mistake(
             "zeros kept",
@@ -354,6 +365,8 @@ SAFE_PREFIX = Exercise(
         ([(1, 2), (3, 3), (4, 5)],),
         ([(1, 2), (3, 4), (2, 5)],),
         ([(1, 2), (3, 4), (5, 1)],),
+        ([(1, 2), (1, 3), (2, 4)],),
+        ([(1, 2), (3, 2), (4, 1)],),
         ([(300, 0), (256, 1), (0, 2)],),
         ([(0, 300), (300, 300)],),
     ],
@@ -397,6 +410,7 @@ SAFE_PREFIX = Exercise(
             "can overlap `(2, 3)` on one side, and `(3, 1)` on the other.",
             edit=[
                 (EITHER_SIDE, "left in rights", "right in lefts", "False"),
+                ("left in rights", "left in dict(chosen).values()"),
                 {"lefts.add(left)": "lefts = {left}", "rights.add(right)": "rights = {right}"},
             ],
         ),
@@ -586,6 +600,7 @@ LEVELS = Exercise(
         ([(1, 2), (1, 3), (4, 2)],),
         ([(1, 2), (2, 3), (4, 5)],),
         ([(1, 2), (256, 3), (4, 3), (3, 5)],),
+        ([(1, 2), (3, 256), (3, 4), (5, 3)],),
         ([(1, 2), (2, 1)],),
         ([(1, 2), (256, 1)],),
         ([(1, 2), (3, 4), (5, 257), (257, 6)],),
@@ -637,7 +652,7 @@ LEVELS = Exercise(
             "the latest taken for the highest",
             "Levels do not rise steadily along the list. Of all the merges to wait for, take the "
             "highest level.",
-            edit=("max(highest, level)", "level"),
+            edit=("max(highest, level)", "level", "max(highest * (merges[k][0] != right), level)"),
         ),
         Mistake(
             "the waits counted",
