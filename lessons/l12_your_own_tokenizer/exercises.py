@@ -323,6 +323,7 @@ CHOOSE_SIZE = Exercise(
         ({4000: 0.4, 2000: 0.4, 1000: 0.5}, 0),
         ({500: 0.5, 1000: 0.4, 2000: 0.48}, 0.1),
         ({1000: 0.4, 500: 0.442, 900: 0.43}, 0.1),
+        ({20_000: 1.3, 30_000: 1.5, 50_000: 1.25}, 0.1),
     ],
     cases=curves,
     long=[({300 + i: 0.4 if i > LENGTH - 9 else 0.5 for i in range(LENGTH)}, 0.1)],
@@ -636,7 +637,7 @@ def unseen_target(limit: float, training_text: Callable[[], str]) -> Target:
 BROKEN_RULES = [
     Mistake(
         "over the budget",
-        "The 256 bytes count towards it.",
+        "There is room for `budget - 256` merges, and the check tries several budgets.",
         lambda text, budget: trained(text, budget + BASE_VOCAB),
     ),
     Mistake(

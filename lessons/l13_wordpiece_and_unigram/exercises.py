@@ -316,7 +316,10 @@ def costs_for(rng: Random, word: str, count: int) -> dict[str, float]:
 def words_and_costs(rng: Random) -> Iterator[Inputs]:
     for length in [3, 4, 5, 6, 7, 9] * 5:
         word = "".join(rng.choices(rng.sample("aenopst", 3), k=length))
-        yield word + rng.choice(["", "", "", "", "x", "x" + word[0]]), costs_for(rng, word, length)
+        costs = costs_for(rng, word, length)
+        if rng.random() < 0.3:  # An unknown character may lie inside known pieces.
+            del costs[rng.choice(word)]
+        yield word + rng.choice(["", "", "", "", "x", "x" + word[0]]), costs
 
 
 def longest_first(word: str, costs: Costs) -> list[str]:
@@ -341,7 +344,7 @@ def cheaper_cut(out: Any, word: str, costs: Costs) -> Iterator[Any]:
 VITERBI = Exercise(
     points=3,
     reference=viterbi,
-    examples=AWKWARD,
+    examples=[*AWKWARD, ("abc", {"ab": 1, "bc": 5})],
     cases=words_and_costs,
     long=[("a" * (LENGTH - MANY) + "x" * MANY, {"a": 2, "aa": 3, "a" * 301: 1})],
     why="The cheapest path to a position is a cheapest path to an earlier one, and one more piece. "
@@ -410,6 +413,11 @@ VITERBI = Exercise(
             "unknown stretch taken for a piece",
             "Only a single character may be unknown. A longer stretch must be in `costs`.",
             edit=("piece in costs or len(piece) == 1", "True"),
+        ),
+        Mistake(
+            "unknown character only as a last resort",
+            "It costs 99, but may still be the cheapest way, even where a known piece ends too.",
+            edit=("len(piece) == 1", "len(piece) == 1 and end not in best"),
         ),
         Mistake(
             "no way past an unknown character",
@@ -870,6 +878,7 @@ BERT_IDS = Exercise(
         (text, BERT)
         for text in (
             *("", " ", "tea", "teapots", "tea, please", "it's", "a...b", "a  b ", "a\nb", "a—b"),
+            *("a\tb", f"a {'a' * 101} b"),
             *("£5", "$5", "a_b", "tea🦉 pot", "##s", "a" * 100, "a" * 101, "a" * 100 + "! a"),
         )
     ],
@@ -914,14 +923,22 @@ BERT_IDS = Exercise(
             ),
         ),
         Mistake(
-            "split at spaces only",
+            "some whitespace missed",
             "Line ends and tabs are whitespace too, and part two words as a space does.",
-            edit=("spaced.split()", 'spaced.split(" ")'),
+            edit=("spaced.split()", 'spaced.split(" ")', 'spaced.replace("\\n", " ").split(" ")'),
         ),
         Mistake(
             "wrong limit on a word's length",
             "A word of 100 characters is cut as usual, and one of 101 is `[UNK]`.",
             edit=("len(word) > 100", "False", "len(word) >= 100"),
+        ),
+        Mistake(
+            "the whole text given up",
+            "Only the word that is too long becomes `[UNK]`. The others keep their ids.",
+            edit=(
+                "for piece in",
+                'if len(word) > 100: return [vocab["[UNK]"]]\n        for piece in',
+            ),
         ),
         PIECES_NOT_IDS,
         Mistake(
@@ -989,7 +1006,7 @@ T5_IDS = Exercise(
     examples=[
         (text, T5)
         for text in (
-            *("", " ", "tea", "Tea", "teapots", "tea, please", "a  b ", "a\nb", "a_b", "00000"),
+            *("", " ", "tea", "Tea", "teapots", "tea, please", "a  b ", "a\nb\tc", "a_b", "00000"),
             *("🦉", "🦉🦉", "🦉 🦉", "🦉a🦉", "tea🦉茶🦉pot", "unhappiness", "a a", "zzzz", "aaa"),
         )
     ],

@@ -745,6 +745,7 @@ BEST_SIZE = Exercise(
         ("ab", "é", [(97, 98)], [256]),
         ("ab", "ab", [(97, 98)], [256, 257]),
         ("ab", "ab", [(97, 98)], [257, 256]),
+        ("ab", "ab", [(120, 121), (97, 98)], [256, 257, 258]),
         ("baba", "ab", [(120, 121), (97, 98)], [256, 258]),
         ("ba ba a", "ab", [(97, 98)], [256, 257]),
         ("ba ba a", "ab", [(97, 98)], [257, 256]),
@@ -890,6 +891,7 @@ UNTRAINED_TOKENS = Exercise(
         ([258], [(97, 98), (98, 99), (256, 99)]),
         ([258], [(97, 98), (99, 100), (257, 256)]),
         ([265], [*((97, 97 + k) for k in range(9)), (264, 257)]),
+        ([256, *range(258, 264)], [(97, 97 + k) for k in range(9)]),  # A set has 264 before 257.
         *((ids, CHAIN[:3]) for ids in ([258, 97], [257], [256, 100])),
     ],
     cases=ids_and_merges,
@@ -950,7 +952,11 @@ UNTRAINED_TOKENS = Exercise(
         Mistake(
             "not in order",
             "Each list goes from the smallest id to the largest.",
-            edit=("return intermediate, others", "return intermediate[::-1], others[::-1]"),
+            edit=(
+                "return intermediate, others",
+                "return intermediate[::-1], others[::-1]",
+                "return intermediate, list(set(others))",
+            ),
         ),
     ],
 )
