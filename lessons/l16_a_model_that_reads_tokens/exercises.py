@@ -139,6 +139,7 @@ def softmax(logits):
         ([100, 99, 98],),
         ([-200, -201, -200],),
         ([500, 499, -500],),
+        ([-500, 500, -499],),
     ],
     cases=far_logits,
     long=[([0] * (LENGTH - 2) + [9, 10],)],
@@ -175,6 +176,7 @@ def softmax(logits):
             "Some logits are still too far from 0. Which one number makes the largest exactly 0?",
             lambda logits: shares(jnp.exp(logits - 100)),
             lambda logits: shares(jnp.exp(logits - logits.min())),
+            lambda logits: shares(jnp.exp(logits - logits[0])),
         ),
         Mistake(
             "divided, not subtracted",
