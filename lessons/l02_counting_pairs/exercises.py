@@ -74,7 +74,7 @@ COUNT_PAIRS = Exercise(
         (["a", "b"],),
         (list("aaa"),),
         (list("banana"),),
-        (["A", " ", "an", "na", " ", "A", "a", "\n"],),
+        (["A", " ", "an", "na", " ", "A", "a", "\n", "a", "nna"],),
     ],
     cases=token_lists,
     long=[(list(TEXT),)],
@@ -111,6 +111,11 @@ COUNT_PAIRS = Exercise(
             "strings for keys",
             "Joined, `a` + `bc` and `ab` + `c` look the same. Keep the two tokens in a tuple.",
             edit=("tokens[i], ", "tokens[i] + "),
+        ),
+        Mistake(
+            "pairs counted by their spelling",
+            "`('ab', 'c')` and `('a', 'bc')` spell the same, but each has a count of its own.",
+            lambda t: {p: [*map("".join, pairwise(t))].count("".join(p)) for p in pairwise(t)},
         ),
         Mistake(
             "no count to start from",
@@ -257,6 +262,7 @@ MERGE = Exercise(
         (["a", "An", "An", "An", "an"], ("An", "An")),
         ([" ", "an", "an", " ", "na", " ", "an", "b"], (" ", "an")),
         (["ab", "c"], ("a", "bc")),
+        (["ka", "n", "a", "nk"], ("a", "n")),
     ],
     cases=merge_cases,
     long=[(list(RUN), ("a", "a"))],
@@ -322,6 +328,7 @@ MERGE = Exercise(
             "A token may have several characters, and it stays whole. Joined into one string, the "
             "tokens no longer show where each of them ends.",
             lambda tokens, pair: re.findall(re.escape("".join(pair)) + "|.", "".join(tokens)),
+            lambda t, p: "|".join(t).replace("|".join(p), "".join(p)).split("|") if t else [],
             edit=("merged = []", 'merged, tokens = [], list("".join(tokens))'),
         ),
     ],
