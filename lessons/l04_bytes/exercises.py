@@ -93,6 +93,7 @@ CHOOSE_PAIR = Exercise(
         ({(5, 5): 300, (5, 6): 99},),
         ({(5, 6): 300, (5, 5): 300},),
         ({(5, 5): 2, (5, 0): 2},),
+        ({(50_001, 0): 2, (50_000, 50_000): 2},),
     ],
     cases=tied_counts,
     long=[({(i, 0): 301 if i < 9 else 300 for i in reversed(range(LENGTH))},)],
@@ -113,6 +114,11 @@ CHOOSE_PAIR = Exercise(
     mistakes=[
         TIE_RULE,
         Mistake("counts ignored", "The highest count wins. Ids only settle a tie.", min),
+        Mistake(
+            "ids taken to be small",
+            "An id can be of any size. Compare the pairs themselves, with no fixed number.",
+            edit=("highest])", "highest] + [(256, 256)])", "highest] + [(9999, 9999)])"),
+        ),
     ],
 )
 
@@ -367,6 +373,7 @@ ENCODE = Exercise(
         (" A\0A\0\n", [(65, 0), (97, 97), (256, 256), (32, 258)]),
         ("hi!", [(104, 105)]),
         ("é", [(104, 105)]),
+        ("é", [(195, 169)]),
     ],
     cases=trained,
     long=[(RUN, MERGES)],
@@ -395,6 +402,11 @@ ENCODE = Exercise(
             edit=("list(text.encode())", "text.encode()"),
         ),
         Mistake(*NOT_BYTES, edit=("text.encode()", "map(ord, text)")),
+        Mistake(
+            "one character left unmerged",
+            "One character can be several bytes, and those merge like any others.",
+            edit=("enumerate(merges)", "enumerate(merges if len(text) > 1 else [])"),
+        ),
         Mistake(
             "merges out of order",
             "A later merge may need the token that an earlier one makes. Go from first to last.",
@@ -560,7 +572,7 @@ TRAIN_ON_CHUNKS = Exercise(
         (["aaa", ""], 2),
         (["ab", "ab"], 0),
         (["é", "é"], 1),
-        ([" A \0\n", "", " A \0\n"], 5),
+        ([" A |\0\n", "", " A |\0\n"], 6),
         (["aaabd", "aaabac"], 5),
         (chunks(TIES), 6),
         (["to be or not to be, "] * 2, 30),
