@@ -96,7 +96,7 @@ PAD_TO = Exercise(
         ([0, 7, 0], 3),
         ([PAD - 1, PAD], 4),
     ],
-    cases=lambda rng: ((rng.choices(range(300), k=n), 12) for n in [rng.randint(4, 10)] * 4),
+    cases=lambda rng: ((rng.choices(range(300), k=n), 12) for n in [rng.randint(3, 5)] * 4),
     long=[(LONG_IDS, 2 * LENGTH)],
     why="No real token has the id `PAD_ID`, so the array can keep one length while any function "
     "can still tell where the text ends.",
@@ -128,6 +128,11 @@ PAD_TO = Exercise(
             "too much padding",
             "`length` is the length of the whole result, with the real tokens in it.",
             edit=(" - len(tokens)", ""),
+        ),
+        mistake(
+            "too little padding",
+            "`length` can be far more than `len(tokens)`. The padding fills the whole difference.",
+            lambda tokens, length: padded(tokens, min(length, 2 * len(tokens))),
         ),
         mistake(
             "nothing but padding",
@@ -299,6 +304,7 @@ COUNT_REPEATS = Exercise(
         ([0, 0, 1, 2],),
         ([7, 7, PAD, PAD],),
         ([7, 7, 7, 7],),
+        ([2, 1, 0, 0],),
         ([PAD - 2, PAD - 1, PAD - 1, PAD],),
     ],
     cases=token_arrays,
@@ -330,6 +336,11 @@ COUNT_REPEATS = Exercise(
             "wrapping around",
             "The last token is no neighbour of the first, but your count treats it as one.",
             edit=("(tokens)", "(tokens + tokens[:1])"),
+        ),
+        Mistake(
+            "a 0 after the end",
+            "0 is a real byte, so it cannot stand in for the last token's missing neighbour.",
+            edit=("(tokens)", "(tokens + [0])"),
         ),
         Mistake(
             "the mask, not its count",

@@ -83,6 +83,7 @@ from jbpe.course.lessons.traced import (
     KnownError,
     Traced,
     merge_packed,
+    mistake,
     padded,
     python_loop,
     real,
@@ -619,6 +620,11 @@ def merge_cases(rng: Random) -> Iterator[Inputs]:
         yield tokens, a * vocab_size + rng.choice([a, b]), rng.randint(0, 3), vocab_size
 
 
+def past_the_end(tokens: Ids, pair_id: int, merge_id: int, size: int, after: int = 0) -> Ids:
+    merged = plain.merge([*tokens, after], divmod(pair_id, size), size + merge_id)
+    return padded(merged if merged[-1] >= size else merged[:-1], len(tokens))
+
+
 APPLY_MERGE = Exercise(
     points=3,
     reference=plain_apply_merge,
@@ -636,6 +642,7 @@ APPLY_MERGE = Exercise(
         ([1, 2, 3, 4], 12, 0, 10),
         ([1, 2, 3, 4], 34, 2, 10),
         ([1, 2, 3, 4], 21, 0, 10),
+        ([0, 2, 3, 1], 10, 0, 10),
         ([7, 7, 7, 3], 77, 0, 10),
         ([7, 7, 7, 7], 77, 0, 10),
         ([2, 9, 3, PAD], 29, 0, 10),  # in uint32, 3 * 10 + PAD wraps around to 29
@@ -697,6 +704,12 @@ APPLY_MERGE = Exercise(
                 "encode_pair_id(make_pairs(tokens), vocab_size)",
                 "tokens[:-1] * vocab_size + tokens[1:]",
             ),
+        ),
+        mistake(
+            "a pair past the end",
+            "The last token has no right neighbour: neither the first token nor a 0.",
+            past_the_end,
+            lambda tokens, *rest: past_the_end(tokens, *rest, tokens[0]),
         ),
         Mistake(
             "right token left behind",
@@ -1053,6 +1066,7 @@ PARALLEL_BEST_PAIR = Exercise(
         (padded([5, 3, 5], 7),),
         (padded([PAD - 1, 3, PAD - 1], 7),),
         (padded([], 7),),
+        ([5] * 7,),
     ],
     cases=padded_pair_ids,
     long=[([3] + [7] * (LENGTH - 1),)],
