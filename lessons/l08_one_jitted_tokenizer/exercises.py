@@ -759,7 +759,7 @@ TOKENIZE = Exercise(
     judge=judge_tokens,
     jit=True,
     may_call=BLOCKS,
-    examples=[STOPS_EARLY, ("hoho", "oho!", 2)],
+    examples=[STOPS_EARLY, ("hoho", "oho!", 2), ("hoho", "ooh!", 2)],
     cases=text_pairs,
     target=Target(
         limit=0.6,
@@ -787,6 +787,11 @@ TOKENIZE = Exercise(
             "Padding is no part of the text, and with it nothing gets shorter. Cut it off after "
             "the jitted call.",
             lambda text, new, n: padded(plain_tokenize(text, new, n), len(new.encode())),
+        ),
+        mistake(
+            "padding taken for granted",
+            "If no merge applies, there is no padding to cut at. Keep every id that is not `PAD_ID`.",
+            lambda a, b, n: ids if len(ids := plain_tokenize(a, b, n)) < len(b.encode()) else [],
         ),
         Mistake(
             "trained on the new text",
@@ -1019,7 +1024,7 @@ COUNT_UNDER_EACH = Exercise(
     may_call=["jbpe.pairs", "jbpe.encode.bpe_encode_raw"],
     examples=[([1, 2, 1, 2, 3], [[1, 256], [2, 0]], [[2, 256], [3, 0]], [[256, 257], [256, 0]])],
     cases=tokenizer_tables,
-    long=[(list(RUN.encode()), [[97, 256], [98, 0]], [[97, 256], [99, 0]], [[256, 257], [256, 0]])],
+    long=[(list(RUN.encode()), [[97, 256], [98, 0]], [[97, 256], [98, 0]], [[256, 257], [256, 0]])],
     why="The encoder is the same as ever. `in_axes` alone decides whether the batch is one of "
     "texts or one of tokenizers.",
     hints=[
@@ -1203,7 +1208,7 @@ ROUND_TRIP = Exercise(
     examples=[
         ([[1, 2, 1], [2]], *HO),
         ([[2], [1, 2, 1, 2], [1, 2]], *HO),
-        ([[1, 3, 4], [0, 0]], *HALF_AN_E),
+        ([[1, 3, 4], [0, 0], [0, 1, 0]], *HALF_AN_E),
     ],
     cases=chunked_texts,
     long=[([*[[2]] * LENGTH, [1, 2] * (LENGTH // 2)], *HO)],
