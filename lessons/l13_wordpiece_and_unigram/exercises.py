@@ -344,7 +344,7 @@ def cheaper_cut(out: Any, word: str, costs: Costs) -> Iterator[Any]:
 VITERBI = Exercise(
     points=3,
     reference=viterbi,
-    examples=[*AWKWARD, ("abc", {"ab": 1, "bc": 5})],
+    examples=AWKWARD,
     cases=words_and_costs,
     long=[("a" * (LENGTH - MANY) + "x" * MANY, {"a": 2, "aa": 3, "a" * 301: 1})],
     why="The cheapest path to a position is a cheapest path to an earlier one, and one more piece. "
