@@ -16,8 +16,8 @@ from jbpe_classroom.grading.classroom.students import digest
 from jbpe_classroom.grading.classroom.submission import State, Submission, by_student
 
 WHOLE_CLASS = "grade the whole class again"
-TIGHTENED = {"07_the_parallel_merge", "10_gpt2"}
-"""The lessons in which jbpe 1.0 gave points to answers that are known to be wrong."""
+TIGHTENED = {"07_the_parallel_merge", "10_gpt2", "12_your_own_tokenizer"}
+"""The lessons in which jbpe 1.0 gave points to a whole wrong approach, and not just a rare slip."""
 
 
 class Intake:
