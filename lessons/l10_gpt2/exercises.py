@@ -131,7 +131,7 @@ READ_MERGES = Exercise(
         ("h e",),
         ("h e\n",),
         ("# #\n",),
-        ("con version\n",),
+        ("con #version\n",),
         ("h e\r\ni n\r\n",),
         (f"{HEADER}\n",),
         (f"{HEADER}\nĠ t\n# #\n",),

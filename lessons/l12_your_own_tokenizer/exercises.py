@@ -324,6 +324,7 @@ CHOOSE_SIZE = Exercise(
         ({500: 0.5, 1000: 0.4, 2000: 0.48}, 0.1),
         ({1000: 0.4, 500: 0.442, 900: 0.43}, 0.1),
         ({20_000: 1.3, 30_000: 1.5, 50_000: 1.25}, 0.1),
+        ({500: 0.625, 1000: 0.5}, 0.25),  # On the limit, in numbers that floats hold exactly.
     ],
     cases=curves,
     long=[({300 + i: 0.4 if i > LENGTH - 9 else 0.5 for i in range(LENGTH)}, 0.1)],

@@ -486,6 +486,7 @@ REESTIMATE = Exercise(
         ({"a": 3, "b": 1}, {"a": 1, "b": 1}),
         ({"ab": 2}, {"a": 2, "b": 2, "ab": 3, "ba": 3}),
         ({"ab": 2, "a": 1}, {"a": 1, "b": 1, "ab": 3}),
+        ({"ab": 1}, {"a": 2, "b": 2, "ab": 3, SPACE: 1}),
         ({}, {"a": 2, "b": 1, "ab": 1}),
     ],
     cases=corpora,
@@ -878,7 +879,7 @@ BERT_IDS = Exercise(
         (text, BERT)
         for text in (
             *("", " ", "tea", "teapots", "tea, please", "it's", "a...b", "a  b ", "a\nb", "a—b"),
-            *("a\tb", f"a {'a' * 101} b"),
+            *("a\tb\r\nc", f"a {'a' * 101} b", "🦉 🦉"),
             *("£5", "$5", "a_b", "tea🦉 pot", "##s", "a" * 100, "a" * 101, "a" * 100 + "! a"),
         )
     ],
@@ -1008,6 +1009,7 @@ T5_IDS = Exercise(
         for text in (
             *("", " ", "tea", "Tea", "teapots", "tea, please", "a  b ", "a\nb\tc", "a_b", "00000"),
             *("🦉", "🦉🦉", "🦉 🦉", "🦉a🦉", "tea🦉茶🦉pot", "unhappiness", "a a", "zzzz", "aaa"),
+            *("a\r\nb", "Its"),  # `▁Its` is a piece, but not the cheapest cut.
         )
     ],
     cases=t5_texts,

@@ -711,6 +711,7 @@ ADD_ROWS = Exercise(
         (TWO_ROWS, [(1, 1)]),
         (TWO_ROWS, [(0, 1), (2, 1)]),
         (TWO_ROWS, [(1, 0), (0, 2)]),
+        ([*TWO_ROWS, [1, 1]], [(0, 1), (2, 3), (3, 4)]),
     ],
     cases=matrices_and_merges,
     long=[([[i % 7] for i in range(LENGTH)], [(LENGTH - 1, 3)])],
