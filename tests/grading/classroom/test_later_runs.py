@@ -10,6 +10,7 @@ import pytest
 
 from jbpe_classroom.grading.classroom import settings
 from jbpe_classroom.grading.classroom.folder import RECORD, RECORD_FOLDER
+from tests.course.needs import prepare
 from tests.grading.classroom.conftest import by_their_word
 from tests.grading.classroom.made_up import (
     OUT,
@@ -82,6 +83,17 @@ def test_a_terms_longer_list_of_lessons_leaves_an_earlier_week_alone(grade):
     grade(CLASS, *config("lessons = [2]"))
     grade(CLASS, "--update", *config("lessons = [2, 3]"), export=canvas())
     assert uploaded() == {41: 9, 42: 3}
+
+
+@pytest.mark.parametrize("lesson", ["07_the_parallel_merge", "10_gpt2", "12_your_own_tokenizer"])
+def test_late_work_is_refused_where_an_old_release_passed_wrong_approaches(
+    lesson, grade, monkeypatch
+):
+    prepare(lesson)
+    with monkeypatch.context() as patch:
+        patch.setattr(settings, "checks_of", lambda lesson: "")  # 1.0.0 kept no digest.
+        grade({ADA: earning(3, lesson)})
+    refused(grade, "whose checks differ", {LATE: earning(3, lesson)}, "--update")
 
 
 def test_other_lessons_need_the_whole_class(grade):
