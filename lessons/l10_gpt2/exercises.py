@@ -397,6 +397,7 @@ ENCODE = Exercise(
     examples=[
         *((text, ALL) for text in ("", "!", " tea", "é", "🦉", "a\n\nb", "I'll  pay ")),
         *((text, ALL) for text in (" teapots,", "up\r\ndown", "'tis 'the'", "<|endoftext|>")),
+        ("\nTea\n", ALL),
         (" teapots,", FEW),
     ],
     cases=awkward_texts,

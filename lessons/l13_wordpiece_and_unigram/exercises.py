@@ -656,6 +656,7 @@ def prune(uses, costs, n_drop, cheapest_cut):
     examples=[
         *(({"a": 1, "aa": 1}, {"a": 2, "aa": 3}, n_drop) for n_drop in (0, 1, 2)),
         ({"a": 1, "b": 1, "ab": 9, "ba": 1}, {"a": 3, "b": 3, "ab": 5, "ba": 4}, 1),
+        ({"a": 1, "aa": 0, "aaa": 1}, {"a": 4, "aa": 5, "aaa": 8}, 1),
         ({"a": 1, "aa": 1, "aaa": 1}, {"a": 4, "aa": 5, "aaa": 8}, 1),
         ({"a": 1, "aa": 1, "aaa": 1}, {"aaa": 8, "aa": 5, "a": 4}, 1),
         ({"a": 1, "b": 1, "ab": 2, "ba": 1}, {"a": 4, "b": 4, "ab": 7, "ba": 3}, 1),

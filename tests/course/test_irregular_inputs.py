@@ -11,6 +11,8 @@ from tests.course.needs import prepare
 UP_TO_THE_BEST = "[size, *(s for s in curve if size < s < min(curve, key=curve.get))]"
 WITHOUT_CR = r'filter(None, {}.replace("\n", " ").replace("\t", " ").split(" "))'
 EDITS = {
+    "no text ends in a line end": ("10", "encode", ("split(text,", 'split(text.strip("\\n"),')),
+    "every piece is used": ("13", "prune", ("len(piece) > 1", "len(piece) > 1 and uses[piece]")),
     "no score is above 1": ("12", "choose_size", ("min(curve", "min(1, *curve")),
     "no size is above 10,000": ("12", "choose_size", ("min([", "min([10_000] + [")),
     "a curve falls all the way to its best": (
