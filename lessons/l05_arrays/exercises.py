@@ -417,6 +417,7 @@ ENCODE_PAIR_ID = Exercise(
         ([[PAD, PAD]], 10),
         ([[65_534, 65_534]], 65_535),
         ([[7, 7], [7, 3], [3, PAD]], 10),
+        ([[0, 7], [7, 0], [0, PAD]], 10),
     ],
     cases=pair_tables,
     long=[([[token, 7] for token in LONG_IDS], 65_535)],

@@ -337,6 +337,7 @@ TRAIN_STEP = Exercise(
         (small([0, 0, 0]), 256),
         (small([256, 0, 256, 0, 256]), 257),
         (small([256, 256]), 257),
+        (small([12_000, 20_000, 12_000, 20_000, 5]), 20_001),
     ],
     cases=step_cases,
     long=[(list(RUN.encode()), 256)],
