@@ -1,4 +1,4 @@
-"""Awkward inputs that a check must hold on every seed, and that no named mistake needs."""
+"""Inputs that a check must hold on every seed. `test_irregular_inputs` has wrong answers."""
 
 from itertools import pairwise
 
@@ -7,6 +7,11 @@ import pytest
 from jbpe.course.catalog import load_lesson
 
 AWKWARD = {
+    "a new text that is longer than the training text": (
+        "08",
+        "tokenize",
+        lambda out, training, *_: len(out) > len(training),
+    ),
     "a likely separator in a repeated chunk": (
         "04",
         "train_on_chunks",
