@@ -542,7 +542,11 @@ def tokens_saved(tokens, pair):
             saved += 1
             i += 1  # step over the pair's second token
     return saved''',
-    examples=[([], ("a", "b")), *((["a"] * n, ("a", "a")) for n in range(1, 6))],
+    examples=[
+        ([], ("a", "b")),
+        *((["a"] * n, ("a", "a")) for n in range(1, 6)),
+        (list("aabaa"), ("a", "a")),
+    ],
     cases=merge_cases,
     long=[(list(RUN), ("a", "a"))],
     why="A `for` loop gives `i` its next value whatever you did to it, so the step was never "

@@ -298,7 +298,7 @@ MERGE_BY_RANK = Exercise(
         (list("aaa"), {("a", "a"): 0}),
         (list("tea"), {("t", "e"): 1, ("e", "a"): 0}),
         (list("tea"), {("t", "e"): 0, ("te", "a"): 1}),
-        *((list(chunk), ALL) for chunk in ("Ġteapots", "unhappiness", "zzzzz", "#####")),
+        *((list(chunk), ALL) for chunk in ("Ġteapots", "unhappiness", "year", "zzzzz", "#####")),
         (list("abcab"), {("b", "c"): 0, ("a", "b"): 1, ("a", "bc"): 2}),
     ],
     cases=chunks_and_ranks,

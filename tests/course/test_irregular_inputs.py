@@ -11,6 +11,19 @@ from tests.course.needs import prepare
 UP_TO_THE_BEST = "[size, *(s for s in curve if size < s < min(curve, key=curve.get))]"
 WITHOUT_CR = r'filter(None, {}.replace("\n", " ").replace("\t", " ").split(" "))'
 EDITS = {
+    "equal tokens stand in one run": (
+        "02",
+        "tokens_saved",
+        ("return saved", "return (count_pairs(tokens).get(pair, 0) + 1) // 2"),
+    ),
+    "a pair competes only with the next": (
+        "10",
+        "merge_by_rank",
+        (
+            "min(known, key=ranks.get)",
+            "next(p for p, q in zip(known, known[1:] + known[-1:]) if ranks[p] <= ranks[q])",
+        ),
+    ),
     "no text ends in a line end": ("10", "encode", ("split(text,", 'split(text.strip("\\n"),')),
     "every piece is used": ("13", "prune", ("len(piece) > 1", "len(piece) > 1 and uses[piece]")),
     "no score is above 1": ("12", "choose_size", ("min(curve", "min(1, *curve")),
