@@ -28,6 +28,16 @@ CLASS = {
 }
 
 
+def load(tab):
+    tab.goto((OUT / PAGE).resolve().as_uri())
+    tab.wait_for_selector("#progress:not(:empty)")
+
+
+def reload(tab):
+    tab.reload()
+    tab.wait_for_selector("#progress:not(:empty)")
+
+
 @pytest.fixture
 def again(grade):
     Path("course.toml").write_text(COURSE)
@@ -86,11 +96,11 @@ def test_two_assistants_mark_a_share_each(again):
     require_browser()
     marks = {"First words.": ("2,5", '-Good, "très" bien'), TRICKY: ("0", "")}
     with browser_page(1100, 800, 1) as (tab, errors):
-        tab.goto((OUT / PAGE).resolve().as_uri())
+        load(tab)
         assert "Names a new pair." in tab.inner_text("aside") and tab.title() != "run"
         for share in "12":
             tab.evaluate("localStorage.clear()")  # The next assistant has another browser.
-            tab.reload()
+            reload(tab)
             tab.fill("#shares", "2")
             tab.fill("#share", share)
             tab.set_checked("#hide", share == "2")
@@ -104,7 +114,7 @@ def test_two_assistants_mark_a_share_each(again):
             tab.keyboard.type(f"{points}\t".strip("\t"))
             tab.keyboard.press("Tab")
             tab.keyboard.type(comment)
-            tab.reload()
+            reload(tab)
             assert tab.inner_text("#progress") == "1 of 1 marked, 1 to save"
             with tab.expect_download() as download:
                 tab.click("#save")
@@ -113,7 +123,7 @@ def test_two_assistants_mark_a_share_each(again):
         assert uploaded() == {41: 11.5, 42: 3, 43: 6}
         assert ">-Good, &#34;très&#34; bien<" in page("feedback/Okafor_Ada.html")
         again(None, "--adjust", table(f"41,2,{WHY},1,", f"42,2,{WHY},1,"))
-        tab.reload()
+        reload(tab)
         assert answer.locator("input").input_value() == "1"
         assert errors == []
 
@@ -122,7 +132,7 @@ def test_two_assistants_mark_a_share_each(again):
 def test_shares_stay_as_they_are_and_a_mark_stays_with_its_answer(again):
     require_browser()
     with browser_page(1100, 800, 1) as (tab, errors):
-        tab.goto((OUT / PAGE).resolve().as_uri())
+        load(tab)
         tab.fill("#shares", "2")
         [mine] = tab.locator(".answer:visible .name").all_inner_texts()
         tab.locator(".answer:visible input").press_sequentially("3")
@@ -136,10 +146,27 @@ def test_shares_stay_as_they_are_and_a_mark_stays_with_its_answer(again):
         again(late)
         said = again(None, "--adjust", "old.csv")
         assert uploaded() == {} and "Rows set aside" in said
-        tab.reload()
+        reload(tab)
         shown = tab.locator(".answer:visible .name").all_inner_texts()
         assert len(shown) == 5 and {"Okafor, Ada", "Li, Bo"} & set(shown) == {mine}
         assert "since it was given 3 of 3 points" in tab.inner_text(".answer:visible .alert")
+        assert errors == []
+
+
+@pytest.mark.slow
+def test_storage_is_not_opened_while_the_page_loads(again):
+    """Chromium then gives about one load in a hundred a storage that keeps nothing."""
+    require_browser()
+    watch = """
+        const storage = localStorage;
+        window.during = [];
+        const get = () => (during.push(Boolean(document.currentScript)), storage);
+        Object.defineProperty(window, "localStorage", { get });
+    """
+    with browser_page(1100, 800, 1) as (tab, errors):
+        tab.add_init_script(watch)
+        load(tab)
+        assert set(tab.evaluate("during")) == {False}
         assert errors == []
 
 

@@ -21,7 +21,9 @@ class Answer {
     this.points = element.querySelector("input");
     this.comment = element.querySelector("textarea");
     this.inFolder = this.typed;
-    const mine = stored(element.dataset.key);
+  }
+  restore() {
+    const mine = stored(this.element.dataset.key);
     // Once a saved mark has reached the folder, the folder's counts: it may have been corrected.
     if (mine && !(mine.saved && mine.inFolder !== this.inFolder)) {
       [this.points.value, this.comment.value] = JSON.parse(mine.typed);
@@ -100,6 +102,14 @@ function save() {
   }
 }
 
+function restore() {
+  answers.forEach((answer) => answer.restore());
+  const view = stored("view");
+  if (view) [share.value, shares.value] = [view.share, view.shares];
+  if (view && hide) hide.checked = view.hide;
+  show();
+}
+
 for (const answer of answers) {
   answer.element.addEventListener("input", () => {
     answer.keep(false);
@@ -113,12 +123,12 @@ for (const answer of answers) {
     next?.element.scrollIntoView();
   });
 }
-const view = stored("view");
-if (view) [share.value, shares.value] = [view.share, view.shares];
-if (view && hide) hide.checked = view.hide;
 byId("bar").addEventListener("input", () => {
   stored("view", { share: share.value, shares: shares.value, hide: Boolean(hide?.checked) });
   show();
 });
 byId("save").addEventListener("click", save);
-show();
+
+// A local file that opens its storage while it loads sometimes gets an empty one from Chromium,
+// which keeps nothing. Any reply from the browser shows that it knows the page, so wait for one.
+Promise.resolve(navigator.locks?.query()).then(restore, restore);
