@@ -135,6 +135,7 @@ def test_ranks_in_any_order_give_tiktokens_ids(seed):
         assert encode(ours, text[-SHORT:]) == theirs.encode_ordinary(text[-SHORT:])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("model", ["gpt2", "llama"])
 def test_published_models_equal_tiktoken(model, request):
     long_runs = [unit * 9000 for unit in ("a", " ", "7", "\n", ".:", "世", " \n")]

@@ -54,6 +54,7 @@ def test_the_lessons_that_have_a_quiz():
     assert [int(name[:2]) for name in LESSONS] == [1, 2, 3, 4, 5, 6, 7, 8, 10, 13]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("lesson", LESSONS)
 def test_the_key_has_every_right_answer_and_no_other(lesson):
     for seed in SEEDS:

@@ -54,6 +54,7 @@ def test_a_canvas_class(run):
     assert week(run, second, export, "--update", "--lesson", 3) == {41: 9.29}
 
 
+@pytest.mark.slow
 def test_a_moodle_class_with_groups(run):
     def worksheet(first):
         rows = enumerate([("Ada", "Team Red"), ("Bo", "Team Red"), ("Cy", "Team Blue")], first)
