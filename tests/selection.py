@@ -4,7 +4,8 @@ A test belongs to a lesson if it is a cell of that lesson's notebook, if its fil
 lesson, or if a parameter is the lesson's name or notebook. One called `lesson` may be its number.
 
 A test is slow if it is marked so, or is a notebook's cell. Mark what takes a second or more, with
-its fixtures and all its cases, unless it is the only test to reach some part of the product.
+its fixtures and all its cases, unless it is the only test to reach some part of the product. What
+takes ten seconds is slow even then.
 """
 
 from pathlib import PurePath

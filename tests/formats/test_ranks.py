@@ -60,6 +60,7 @@ def test_llama_3_equals_tiktoken_in_twelve_languages(llama, twelve_languages):
     assert_same(llama, twelve_languages)
 
 
+@pytest.mark.slow
 def test_llama_3_on_each_token_that_breaks_the_order_of_merges(llama):
     model = llama[0]._model
     # Nine more tokens need a later part only because one of their own parts does.

@@ -22,6 +22,7 @@ from tests.grading.test_config import ANSWER, OWN_COURSE
 
 
 @pytest.mark.skipif(sys.platform == "win32" or not shutil.which("bash"), reason="needs bash")
+@pytest.mark.slow
 def test_the_two_scripts_grade_a_submission(run, tmp_path):
     lay_out(tmp_path, OWN_COURSE)
     assert "13 points" in run("gradescope", 2, "--config", "course.toml")

@@ -198,6 +198,7 @@ def test_what_cannot_be_done_is_said_and_writes_nothing(arguments, words, tmp_pa
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_more_versions_than_can_differ_are_refused(monkeypatch):
     for topic in topics_of("05_arrays"):
         few = [topic.draw(Random(seed)) for seed in range(200 if topic.name[0] == "c" else 12)]

@@ -59,6 +59,7 @@ def values(widget, row):
     return cells.evaluate_all("(cells) => cells.map((cell) => cell.dataset.value)")
 
 
+@pytest.mark.slow
 def test_merges_step_by_key_button_and_slider_without_the_kernel(lab):
     widget = show(lab, 'MergeExplorer("kamika mika kaka roka")')
     chips = widget.locator(".jb-tokens .jb-chip")
@@ -272,6 +273,7 @@ def test_the_lattice_fills_in_goes_back_and_shows_the_students_cut(lab):
     assert not re.search("NaN|undefined|null|Infinity", widget.inner_html())
 
 
+@pytest.mark.slow
 def test_markup_stays_text_and_empty_text_is_harmless(lab):
     for code in ("MergeExplorer(%r)", "ScanExplorer(%r)", "TokenView(%r)", "TrieWalk([%r], %r)"):
         widget = show(lab, code.replace("%r", repr(MARKUP)))
