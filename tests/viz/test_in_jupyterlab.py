@@ -14,6 +14,7 @@ from tests.browser import write_notebook
 from tests.viz.test_text_upload import zipped
 
 expect = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed").expect
+pytestmark = pytest.mark.slow
 
 MARKUP = "<img src=x onerror=alert(1)><b>$a$</b>"
 SESSION = "jupyterapp.shell.currentWidget.sessionContext"
@@ -59,7 +60,6 @@ def values(widget, row):
     return cells.evaluate_all("(cells) => cells.map((cell) => cell.dataset.value)")
 
 
-@pytest.mark.slow
 def test_merges_step_by_key_button_and_slider_without_the_kernel(lab):
     widget = show(lab, 'MergeExplorer("kamika mika kaka roka")')
     chips = widget.locator(".jb-tokens .jb-chip")
@@ -94,7 +94,6 @@ def test_merges_step_by_key_button_and_slider_without_the_kernel(lab):
     assert lab.page.evaluate("window.sent") > 0
 
 
-@pytest.mark.slow
 def test_word_mode_draws_the_tokens_and_ratios_of_the_reference(lab):
     widget = show(lab, "MergeExplorer(data.lab_corpus(), data.lab_held_out())")
     widget.get_by_role("button", name="Words").click()
@@ -115,7 +114,6 @@ def test_word_mode_draws_the_tokens_and_ratios_of_the_reference(lab):
     expect(widget.locator(".jb-limit")).to_contain_text("Only the start")
 
 
-@pytest.mark.slow
 def test_byte_mode_keeps_characters_whole_at_every_step(lab):
     text = "🦉é🦉é 你好你"
     widget = show(lab, f'MergeExplorer({text!r}, mode="byte")')
@@ -128,7 +126,6 @@ def test_byte_mode_keeps_characters_whole_at_every_step(lab):
         assert "\ufffd" not in widget.text_content()
 
 
-@pytest.mark.slow
 def test_the_explorer_opens_where_the_students_code_parts_and_lives_on(lab):
     widget = show(
         lab,
@@ -150,7 +147,6 @@ def test_the_explorer_opens_where_the_students_code_parts_and_lives_on(lab):
     expect(widget.locator(".jb-note button")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_the_scan_draws_what_the_jitted_code_computes(lab):
     widget = show(lab, 'ScanExplorer("aaaaa")')
     expect(widget.locator(".jb-now")).to_have_attribute("data-row", "tokens")
@@ -178,14 +174,12 @@ def test_the_scan_draws_what_the_jitted_code_computes(lab):
         assert values(widget, "result") == [names.get(i, "PAD") for i in ids.tolist()]
 
 
-@pytest.mark.slow
 def test_the_scan_marks_where_the_students_combine_goes_wrong(lab):
     widget = show(lab, 'ScanExplorer("aaaaa", combine=lambda first, then: then)')
     expect(widget.locator(".jb-wrong")).to_contain_text(["It should be", "Your combine is wrong"])
     expect(widget.locator('[data-row="round 1"] .jb-cross')).to_have_count(2)
 
 
-@pytest.mark.slow
 def test_token_view_links_text_ids_bytes_and_trees(lab):
     widget = show(
         lab,
@@ -234,7 +228,6 @@ def test_token_view_links_text_ids_bytes_and_trees(lab):
     assert widget.locator(".jb-forest").evaluate("(box) => box.scrollWidth === box.clientWidth")
 
 
-@pytest.mark.slow
 def test_the_trie_walk_goes_back_to_the_last_token(lab):
     widget = show(lab, f'TrieWalk({TEA}, "teapad")')
     press(widget, "ArrowRight", "ArrowRight", "ArrowRight")
@@ -250,7 +243,6 @@ def test_the_trie_walk_goes_back_to_the_last_token(lab):
     expect(widget.locator(".jb-word .jb-chip")).to_have_text(["teapot", "x?"])
 
 
-@pytest.mark.slow
 def test_the_lattice_fills_in_goes_back_and_shows_the_students_cut(lab):
     widget = show(lab, f'UnigramLattice({COSTS}, "teas", lambda word, costs: list(word))')
     lit, caption = widget.locator(".jb-tag.jb-lit"), widget.locator(".jb-caption")
@@ -273,7 +265,6 @@ def test_the_lattice_fills_in_goes_back_and_shows_the_students_cut(lab):
     assert not re.search("NaN|undefined|null|Infinity", widget.inner_html())
 
 
-@pytest.mark.slow
 def test_markup_stays_text_and_empty_text_is_harmless(lab):
     for code in ("MergeExplorer(%r)", "ScanExplorer(%r)", "TokenView(%r)", "TrieWalk([%r], %r)"):
         widget = show(lab, code.replace("%r", repr(MARKUP)))
@@ -286,7 +277,6 @@ def test_markup_stays_text_and_empty_text_is_harmless(lab):
         assert not re.search("NaN|undefined|null|Infinity", widget.inner_html())
 
 
-@pytest.mark.slow
 def test_keys_in_a_widget_do_not_reach_the_notebook(lab):
     widget = show(lab, 'MergeExplorer("banana")')
     cells = lab.cells.count()
@@ -301,7 +291,6 @@ def test_keys_in_a_widget_do_not_reach_the_notebook(lab):
     expect(lab.cells).to_have_count(cells + 1)
 
 
-@pytest.mark.slow
 def test_each_widget_fits_a_wide_or_narrow_page_and_follows_the_theme(lab):
     widgets = [show(lab, code) for code in EACH_WIDGET]
     overflow = """(root, boxes) => [root, ...root.querySelectorAll(boxes)]
@@ -317,7 +306,6 @@ def test_each_widget_fits_a_wide_or_narrow_page_and_follows_the_theme(lab):
         assert widget.evaluate(overflow, ".jb-well:not(.jb-drawing)") == []
 
 
-@pytest.mark.slow
 def test_every_text_box_takes_enter_and_undo(lab):
     for code in ('MergeExplorer("")', 'TokenView("")', 'ScanExplorer("")', 'TrieWalk(["o"], "")'):
         for box in show(lab, code).locator(".jb-field").all():
@@ -332,7 +320,6 @@ def test_every_text_box_takes_enter_and_undo(lab):
             expect(box).to_have_value("")
 
 
-@pytest.mark.slow
 def test_arrows_go_through_every_pair_and_space_plays_after_a_click(lab):
     widget = show(lab, 'ScanExplorer("abccc")')
     pair = widget.get_by_role("combobox")
@@ -354,7 +341,6 @@ def test_arrows_go_through_every_pair_and_space_plays_after_a_click(lab):
     expect(widget.locator(".jb-now")).to_have_attribute("data-row", "destination")
 
 
-@pytest.mark.slow
 def test_tokens_stand_in_the_order_in_which_the_browser_writes_their_text(lab):
     by_browser = """(text) => {
         const line = Object.assign(document.createElement("div"), { dir: "auto" });
@@ -395,7 +381,6 @@ def test_tokens_stand_in_the_order_in_which_the_browser_writes_their_text(lab):
     assert len(ways) >= 8 and set(ways) == {"ltr"}
 
 
-@pytest.mark.slow
 def test_a_picture_is_marked_as_out_of_date_while_the_kernel_is_busy(lab, folder):
     widget = show(lab, 'MergeExplorer("banana", count_pairs=plain.count_pairs)')
     wait = "import os, time\nwhile not os.path.exists('go'): time.sleep(0.05)"
@@ -412,7 +397,6 @@ def test_a_picture_is_marked_as_out_of_date_while_the_kernel_is_busy(lab, folder
     expect(widget.locator(".jb-late")).to_have_count(0)
 
 
-@pytest.mark.slow
 def test_whitespace_gets_no_score_and_the_target_is_clear_of_the_curves(lab):
     widget = show(lab, 'MergeExplorer("", " ", mode="word")')
     type_in(widget, " ", "Enter", " ")
@@ -425,7 +409,6 @@ def test_whitespace_gets_no_score_and_the_target_is_clear_of_the_curves(lab):
     assert word["x"] + word["width"] < line["x"]
 
 
-@pytest.mark.slow
 def test_none_may_arrive_as_undefined(lab):
     """As from Pyodide. A key that is left out is undefined too."""
     lab.run(
@@ -446,14 +429,12 @@ def test_none_may_arrive_as_undefined(lab):
             assert widgets.first.text_content() == widgets.last.text_content()
 
 
-@pytest.mark.slow
 def test_a_plot_is_one_picture_and_nothing_else(lab):
     output = lab.run('plots.bars({"हिन्दी": 3, "$a$": 1}, "A finding", "tokens")')
     expect(output.locator("img")).to_be_visible()
     expect(output.locator(".jp-OutputArea-output")).to_have_count(1)
 
 
-@pytest.mark.slow
 def test_still_pictures_survive_in_an_untrusted_notebook(lab, folder):
     text = f"{MARKUP} 🦉 {MARKUP}"
     drawn = [MergeExplorer(text), ScanExplorer(), TokenView(text), TrieWalk(["<", "<im"], text)]
@@ -481,7 +462,6 @@ def test_still_pictures_survive_in_an_untrusted_notebook(lab, folder):
         assert kept == sent
 
 
-@pytest.mark.slow
 def test_the_upload_takes_a_large_file_or_refuses_it_at_the_button(lab, tmp_path):
     def choose(name, content):
         (tmp_path / name).write_bytes(content)
@@ -507,7 +487,6 @@ def test_the_upload_takes_a_large_file_or_refuses_it_at_the_button(lab, tmp_path
     expect(widget).to_contain_text("The cells below still have novel.txt")
 
 
-@pytest.mark.slow
 def test_the_upload_does_not_show_a_file_that_a_restart_has_forgotten(lab, folder):
     write_notebook(folder / "restarted.ipynb")
     lab.open("restarted.ipynb")
@@ -523,7 +502,6 @@ def test_the_upload_does_not_show_a_file_that_a_restart_has_forgotten(lab, folde
     lab.errors[:] = [error for error in lab.errors if "debugger state" not in error]
 
 
-@pytest.mark.slow
 def test_a_saved_widget_reopens_live_with_its_kernel_and_still_without(lab, folder):
     def reopen():
         lab.command("docmanager:save")
@@ -557,7 +535,6 @@ def test_a_saved_widget_reopens_live_with_its_kernel_and_still_without(lab, fold
     lab.errors[:] = [e for e in lab.errors if not re.search("model not found|debugger state", e)]
 
 
-@pytest.mark.slow
 def test_the_scan_follows_a_typed_text_and_stays_legible_at_its_limit(lab):
     widget = show(lab, 'ScanExplorer("aaa", pair=("a", "a"))')
     type_in(widget, "Control+a", *"ho" * 16, "h")
@@ -567,7 +544,6 @@ def test_the_scan_follows_a_typed_text_and_stays_legible_at_its_limit(lab):
     assert widget.locator('[data-row="tokens"] .jb-cell text').last.bounding_box()["height"] > 13
 
 
-@pytest.mark.slow
 def test_token_views_box_grows_and_shrinks_with_its_text(lab):
     widget = show(lab, 'TokenView("")')
     type_in(widget, *["a", "Enter"] * 4)
