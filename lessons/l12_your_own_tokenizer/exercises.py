@@ -510,8 +510,8 @@ WINDOWS = Exercise(
 # - Each merge joins two earlier ids, so the tokenizer is lossless.
 # - You learn from `text` alone. Leave out any of it that you like, but bring in no other words.
 #
-# The check tries the rules on two small texts with other budgets, one of which lacks many common words,
-# so that words from elsewhere show. Then it calls
+# The check tries the rules on two small texts with other budgets. One text has had many common words
+# taken out, to see whether you bring any in. Then the check calls
 # `build_tokenizer(website(), 1000)`. You may use `BPETokenizer`, `jbpe.plain` and `jbpe.split`.
 #
 # Default settings miss the target, and there is more than one way to reach it. Begin with the
